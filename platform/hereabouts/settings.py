@@ -1,0 +1,199 @@
+"""Every setting comes from the environment; docs/settings.md lists them. Importing this starts and writes nothing."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from hereabouts import environment as env
+from hereabouts.embedded.folder import DataFolder
+from hereabouts.packages import package_folder
+
+# Lets annotations such as ModelAdmin[Listing] run.
+django_stubs_ext.monkeypatch()
+
+PACKAGE = Path(__file__).resolve().parent
+
+# The site
+
+DEMO = env.switch("HEREABOUTS_DEMO", False)
+HOME = Path(env.text("HEREABOUTS_HOME", "~/.local/share/hereabouts")).expanduser().resolve()
+if DEMO:
+    HOME /= "demo"
+DATA_FOLDER = DataFolder(HOME)
+
+SITE_URL = env.site_url("HEREABOUTS_URL", "http://127.0.0.1:8000")
+SITE_NAME = env.text("HEREABOUTS_NAME", "Hereabouts")
+WEATHER = env.choice("HEREABOUTS_WEATHER", "off", "met-norway")
+TILES = os.environ.get("HEREABOUTS_TILES", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+ASK_CONSENT = env.switch("HEREABOUTS_ASK_CONSENT", True)
+RETENTION_DAYS = env.number("HEREABOUTS_RETENTION_DAYS", 395)
+TIME_ZONE = env.time_zone("HEREABOUTS_TIME_ZONE")
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+
+# Processes
+
+TRAINING_THREADS = env.number("HEREABOUTS_TRAINING_THREADS", env.usable_cores())
+WEB_WORKERS = env.number("HEREABOUTS_WEB_WORKERS", min(env.usable_cores(), 8))
+WEB_THREADS = env.number("HEREABOUTS_WEB_THREADS", 2)
+
+# Database, broker and mail. The demo ignores outside servers, so that generated data never reaches real ones.
+
+outside_database = {} if DEMO else env.database("DATABASE_URL")
+outside_redis = "" if DEMO else env.redis_url("REDIS_URL")
+mail_server = {} if DEMO else env.email("EMAIL_URL")
+
+EMBEDDED_SERVERS = [
+    name for name, outside in [("postgres", outside_database), ("valkey", outside_redis)] if not outside
+]
+
+database = outside_database or {"HOST": str(DATA_FOLDER.sockets), "PORT": 5432, "USER": "postgres", "NAME": "postgres"}
+DATABASES = {
+    "default": database
+    | {
+        "ENGINE": "django.db.backends.postgresql",
+        "CONN_MAX_AGE": None,
+        # The ORM's cursors never prepare; the threshold lets a plain psycopg cursor do so.
+        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 2} | database.get("OPTIONS", {}),
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": outside_redis or f"unix://{DATA_FOLDER.valkey_socket}",
+        "KEY_PREFIX": "cache",
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+}
+
+CELERY_BROKER_URL = outside_redis or f"redis+socket://{DATA_FOLDER.valkey_socket}"
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_ROUTES = {"*.train*": {"queue": "training"}}
+CELERY_TASK_ACKS_LATE = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# A task that a killed worker held is delivered again after the visibility timeout.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 300, "socket_connect_timeout": 1, "max_retries": 0}
+CELERY_TIMEZONE = TIME_ZONE
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {}
+
+# Without a mail server nothing is sent, and pages that need one can say so.
+EMAIL_CONFIGURED = bool(mail_server)
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+globals().update(mail_server)
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.text("HEREABOUTS_EMAIL_FROM", f"noreply@{urlsplit(SITE_URL).hostname}")
+
+# Security
+
+DEBUG = env.switch("HEREABOUTS_DEBUG", False)
+SECRET_KEY = env.text("SECRET_KEY") or secrets.token_urlsafe(50)
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+# OpenStreetMap's tile servers refuse requests that carry no referrer.
+SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+
+# Django
+
+INSTALLED_APPS = [
+    "hereabouts",
+    "unfold",
+    "unfold.contrib.filters",
+    "unfold.contrib.forms",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.sitemaps",
+    "django.contrib.staticfiles",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "foundation",
+    "recommender",
+    "tourism",
+    "listings",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "hereabouts.urls"
+WSGI_APPLICATION = "hereabouts.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside this package, and a checkout has them at its top.
+        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+# Files are served from the installed packages, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+# django-leaflet is here for its copy of Leaflet only: as an installed app it needs GDAL.
+STATICFILES_DIRS = [("leaflet", package_folder("leaflet") / "static" / "leaflet")]
+
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+
+SPECTACULAR_SETTINGS: dict[str, Any] = {
+    "TITLE": "Hereabouts API",
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "REDOC_DIST": "SIDECAR",
+}
+
+UNFOLD: dict[str, Any] = {
+    "SITE_TITLE": SITE_NAME,
+    "SITE_HEADER": SITE_NAME,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "text"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+}

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class ListingsConfig(AppConfig):
+    name = "listings"
+    verbose_name = _("Homes")
+
+    def ready(self) -> None:
+        from foundation import revisions
+        from listings.models import Listing, Sale
+
+        revisions.watch(Listing, name="listings")
+        revisions.watch(Sale, name="sales")

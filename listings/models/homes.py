@@ -1,0 +1,73 @@
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from foundation.models import Offered, OfferedQuerySet, Record
+
+POSITIVE = [MinValueValidator(0)]
+
+
+class Offer(models.TextChoices):
+    SALE = "sale", _("For sale")
+    RENT = "rent", _("For rent")
+    STAY = "stay", _("Stay")
+
+
+class Home(Record):
+    """What a listing and a past sale have in common. Unknown is null or empty, never zero."""
+
+    title = models.CharField(_("title"), max_length=300, blank=True)
+    description = models.TextField(_("description"), blank=True)
+    offer = models.CharField(_("offer"), max_length=4, choices=Offer, default=Offer.SALE)
+    price = models.DecimalField(
+        _("price"),
+        max_digits=16,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=POSITIVE,
+        help_text=_("Per month for a rental, per night for a stay."),
+    )
+    currency = models.CharField(_("currency"), max_length=3, blank=True)
+    property_type = models.CharField(_("property type"), max_length=100, blank=True)
+    area = models.FloatField(_("area (m²)"), null=True, blank=True, validators=POSITIVE)
+    lot_area = models.FloatField(_("lot area (m²)"), null=True, blank=True, validators=POSITIVE)
+    bedrooms = models.PositiveSmallIntegerField(_("bedrooms"), null=True, blank=True)
+    bathrooms = models.FloatField(_("bathrooms"), null=True, blank=True, validators=POSITIVE)
+    floors = models.FloatField(_("floors"), null=True, blank=True, validators=POSITIVE)
+    year_built = models.PositiveSmallIntegerField(_("year built"), null=True, blank=True)
+    energy_class = models.CharField(_("energy class"), max_length=10, blank=True)
+    amenities = ArrayField(models.CharField(max_length=200), verbose_name=_("amenities"), default=list, blank=True)
+    address = models.CharField(_("address"), max_length=300, blank=True)
+    neighbourhood = models.CharField(_("neighbourhood"), max_length=200, blank=True)
+    city = models.CharField(_("city"), max_length=200, blank=True)
+    postcode = models.CharField(_("postcode"), max_length=20, blank=True)
+    photos = ArrayField(models.CharField(max_length=1000), verbose_name=_("photos"), default=list, blank=True)
+    agent_email = models.EmailField(_("agent's e-mail"), blank=True)
+    listed_at = models.DateTimeField(_("listed"), null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+
+class Listing(Home, Offered):
+    hide_address = models.BooleanField(
+        _("hide the exact address"), default=False, help_text=_("Pages and the API show only the area.")
+    )
+
+    objects = OfferedQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("listing")
+
+
+class Sale(Home):
+    sold_at = models.DateField(_("sold"))
+
+    class Meta:
+        verbose_name = _("past sale")
+        constraints = [models.CheckConstraint(condition=models.Q(price__isnull=False), name="sale_has_a_price")]

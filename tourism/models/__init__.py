@@ -1,0 +1,3 @@
+from tourism.models.places import Place
+
+__all__ = ["Place"]

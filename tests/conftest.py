@@ -3,7 +3,9 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
+from urllib.parse import urlsplit
 
 import django
 import pytest
@@ -26,6 +28,7 @@ from django.core.cache import cache  # noqa: E402
 from django.db import connection  # noqa: E402
 
 from hereabouts.embedded.lease import running  # noqa: E402
+from hereabouts.processes import Child  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -34,6 +37,12 @@ def django_db_modify_db_settings():
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     with running(settings.DATA_FOLDER, ["postgres"]):
         yield
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """The whole folder is thrown away, so the test database needs no dropping."""
+    return True
 
 
 @pytest.fixture(scope="session")
@@ -52,3 +61,50 @@ def valkey():
 @pytest.fixture(autouse=True)
 def empty_cache_and_queues(valkey):
     cache.clear()
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """A real Celery worker on both queues. Tasks wait in Valkey until it has started; its log is the test's output."""
+    options = ["--queues=default,training", "--pool=threads", "--concurrency=4", "--loglevel=INFO"]
+    child = Child("worker", [sys.executable, "-m", "celery", "--app=hereabouts.celery", "--quiet", "worker", *options])
+    child.start()
+    yield child
+    child.kill()
+
+
+@pytest.fixture
+def browser():
+    """One per test: Playwright runs an event loop, in which Django refuses queries unless told otherwise."""
+    executable = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not executable:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def page(live_server, transactional_db, browser):
+    """A page on the live server: `page.goto("/")`. A console error left in `page.errors` fails the test."""
+
+    def is_outside(url):
+        return urlsplit(url).hostname not in ("localhost", "127.0.0.1")
+
+    def note_error(message):
+        url = message.location["url"]
+        if message.type == "error" and not (url and is_outside(url)):
+            page.errors.append(f"{message.text} ({url})")
+
+    context = browser.new_context(base_url=live_server.url)
+    context.set_default_timeout(20_000)
+    context.route(is_outside, lambda route: route.abort())
+    page = context.new_page()
+    page.errors = []
+    page.on("console", note_error)
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    yield page
+    context.close()
+    assert page.errors == []

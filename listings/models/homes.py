@@ -1,11 +1,29 @@
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.core.validators import MinValueValidator
 from django.db import models
+from django.db.models.functions import Floor
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from foundation.models import Offered, OfferedQuerySet, Record
+from foundation.words import ArrayText, Folded, Joined, Words
 
 POSITIVE = [MinValueValidator(0)]
+# A hidden address is known to visitors only as the centre of its cell, which is about 550 m from south to north.
+CELLS_PER_DEGREE = 200.0
+
+
+def unless_hidden(name: str, otherwise: models.Expression) -> models.Case:
+    return models.Case(models.When(hide_address=False, then=name), default=otherwise)
+
+
+def public_coordinate(name: str) -> models.GeneratedField:
+    centre = (Floor(models.F(name) * CELLS_PER_DEGREE) + 0.5) / CELLS_PER_DEGREE
+    return models.GeneratedField(
+        expression=unless_hidden(name, centre), output_field=models.FloatField(null=True), db_persist=True
+    )
 
 
 class Offer(models.TextChoices):
@@ -58,11 +76,38 @@ class Listing(Home, Offered):
     hide_address = models.BooleanField(
         _("hide the exact address"), default=False, help_text=_("Pages and the API show only the area.")
     )
+    public_latitude = public_coordinate("latitude")
+    public_longitude = public_coordinate("longitude")
+    words = models.GeneratedField(
+        expression=Words(
+            Folded(
+                Joined(
+                    *["title", "property_type", "neighbourhood", "city", "postcode"],
+                    unless_hidden("address", models.Value("")),
+                    ArrayText("amenities"),
+                    "description",
+                )
+            )
+        ),
+        output_field=SearchVectorField(),
+        db_persist=True,
+    )
 
     objects = OfferedQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("listing")
+        indexes = [
+            GinIndex(fields=["words"], name="listing_words"),
+            models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("listings:detail", args=[self.key])
+
+    @property
+    def public_address(self) -> str:
+        return "" if self.hide_address else self.address
 
 
 class Sale(Home):

@@ -1,8 +1,12 @@
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from foundation.models import Offered, OfferedQuerySet
+from foundation.words import ArrayText, Folded, Joined, Words
 
 
 class Place(Offered):
@@ -21,11 +25,20 @@ class Place(Offered):
     )
     website = models.URLField(_("website"), max_length=1000, blank=True)
     photos = ArrayField(models.CharField(max_length=1000), verbose_name=_("photos"), default=list, blank=True)
+    words = models.GeneratedField(
+        expression=Words(Folded(Joined("name", "address", ArrayText("categories"), "description"))),
+        output_field=SearchVectorField(),
+        db_persist=True,
+    )
 
     objects = OfferedQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("place")
+        indexes = [
+            GinIndex(fields=["words"], name="place_words"),
+            models.Index(fields=["latitude", "longitude"], name="place_position"),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(latitude__isnull=False, longitude__isnull=False),
@@ -36,3 +49,6 @@ class Place(Offered):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tourism:detail", args=[self.key])

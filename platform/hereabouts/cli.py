@@ -2,17 +2,18 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
-from django.db import OperationalError, connections
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
 
 from hereabouts.embedded.folder import StartError
 
 NEED_NO_DATABASE = {"check", "compilemessages", "diffsettings", "findstatic", "makemessages", "spectacular"}
-HANDLE_MIGRATIONS = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+START_SERVERS_THEMSELVES = {"up", "web", "worker", "scheduler"}
+TAKE_ANY_SCHEMA = {"backup", "restore", "dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:
@@ -22,25 +23,35 @@ def main() -> None:
     except (ImproperlyConfigured, StartError) as error:
         sys.exit(str(error))
     except OperationalError as error:
-        sys.exit(f"The database does not answer: {str(error).splitlines()[0]}")
+        sys.exit(f"The database failed: {str(error).splitlines()[0]}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
 def run(arguments: list[str]) -> None:
-    django.setup()
     command = arguments[1] if len(arguments) > 1 else "help"
-    if command not in get_commands() or command in NEED_NO_DATABASE or {"-h", "--help"} & set(arguments):
-        execute_from_command_line(arguments)
+    if command in ("version", "--version"):
+        print(version("hereabouts"))
         return
+    if command == "up" and "--demo" in arguments:
+        os.environ["HEREABOUTS_DEMO"] = "on"
+    django.setup()
+    on_its_own = NEED_NO_DATABASE | START_SERVERS_THEMSELVES
+    if command not in get_commands() or command in on_its_own or {"-h", "--help"} & set(arguments):
+        execute_from_command_line(arguments)
+    else:
+        run_with_database(command, arguments)
 
-    from hereabouts import schema
-    from hereabouts.embedded.lease import running
 
-    with running(settings.DATA_FOLDER, settings.EMBEDDED_SERVERS):
-        try:
-            if command not in HANDLE_MIGRATIONS:
-                schema.prepare(upgrade=command == "up")
-            execute_from_command_line(arguments)
-        finally:
-            connections.close_all()
+def run_with_database(command: str, arguments: list[str]) -> None:
+    from hereabouts import schema, startup
+
+    with startup.servers():
+        if command == "migrate":
+            schema.refuse_newer(schema.applied_migrations())
+        if command not in TAKE_ANY_SCHEMA:
+            startup.open_site()
+            # Django's checks import every view, which would double the time that a short command takes.
+            if load_command_class(get_commands()[command], command).requires_system_checks:
+                arguments = [*arguments[:2], "--skip-checks", *arguments[2:]]
+        execute_from_command_line(arguments)

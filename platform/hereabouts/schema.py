@@ -1,4 +1,4 @@
-"""Compares the database's migrations with this release's, without loading them."""
+"""Compares the database's migrations with this release's, without the cost of loading them."""
 
 from pathlib import Path
 
@@ -7,9 +7,24 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from foundation.jobs import turn
 from hereabouts.embedded.folder import StartError
 
 Migrations = set[tuple[str, str]]
+
+# Drops what the site made and leaves extensions, which its database user may not be allowed to create again.
+DROP_EVERYTHING = """
+DO $$ DECLARE doomed record; BEGIN
+    FOR doomed IN
+        SELECT (pg_identify_object(classid, objid, 0)).* FROM pg_depend AS own
+        WHERE refobjid = 'public'::regnamespace AND classid IN ('pg_class'::regclass, 'pg_proc'::regclass)
+        AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (own.classid, own.objid, 'e'))
+        ORDER BY type DESC
+    LOOP
+        EXECUTE format('DROP %s IF EXISTS %s CASCADE', doomed.type, doomed.identity);
+    END LOOP;
+END $$;
+"""
 
 
 def shipped_migrations() -> Migrations:
@@ -22,22 +37,25 @@ def applied_migrations() -> Migrations:
     return set(MigrationRecorder(connection).applied_migrations())
 
 
+def refuse_newer(applied: Migrations) -> None:
+    if unknown := applied - shipped_migrations():
+        raise StartError(
+            f"This data was written by a newer release (it has the migration {'.'.join(max(unknown))}): "
+            "install that release, or restore an earlier backup in a new data folder."
+        )
+
+
 def prepare(*, upgrade: bool) -> None:
     """Set up an empty database. One from an older release is migrated only when `upgrade` is asked for."""
     shipped = shipped_migrations()
     if applied_migrations() == shipped:
         return
-    with connection.cursor() as cursor:
-        # Several commands or hosts may start at once.
-        cursor.execute("SELECT pg_advisory_lock(hashtext('migrate'))")
+    with turn("migrate"):
         applied = applied_migrations()
-        if unknown := applied - shipped:
+        refuse_newer(applied)
+        if applied and applied != shipped and not upgrade:
             raise StartError(
-                f"This data was written by a newer release (it has migration {'.'.join(max(unknown))}): "
-                "install that release again, or restore an earlier backup in a new data folder."
+                "This data is from an older release: run `hereabouts backup FILE`, then `hereabouts migrate`."
             )
         if applied != shipped:
-            if applied and not upgrade:
-                raise StartError("This data is from an older release: back it up, then run `hereabouts migrate`.")
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-        cursor.execute("SELECT pg_advisory_unlock(hashtext('migrate'))")

@@ -63,10 +63,11 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+REDIS_URL = outside_redis or f"unix://{DATA_FOLDER.valkey_socket}"
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
-        "LOCATION": outside_redis or f"unix://{DATA_FOLDER.valkey_socket}",
+        "BACKEND": "hereabouts.cache.ResilientCache",
+        "LOCATION": REDIS_URL,
         "KEY_PREFIX": "cache",
         "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }
@@ -78,7 +79,6 @@ CELERY_TASK_ROUTES = {"*.train*": {"queue": "training"}}
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A task that a killed worker held is delivered again after the visibility timeout.
@@ -96,9 +96,23 @@ DEFAULT_FROM_EMAIL = env.text("HEREABOUTS_EMAIL_FROM", f"noreply@{urlsplit(SITE_
 # Security
 
 DEBUG = env.switch("HEREABOUTS_DEBUG", False)
+# Unless one is given, commands replace this with the key that the site keeps in its database.
 SECRET_KEY = env.text("SECRET_KEY") or secrets.token_urlsafe(50)
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+METRICS_TOKEN = env.text("HEREABOUTS_METRICS_TOKEN")
+
+# A public address in https means that a proxy ends TLS in front of the site.
+https = SITE_URL.startswith("https://")
+PROXIES = env.number("HEREABOUTS_PROXIES", int(https), least=0)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = https
+if https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These two ask to force HTTPS on every subdomain, which is for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
 # OpenStreetMap's tile servers refuse requests that carry no referrer.
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 AUTH_PASSWORD_VALIDATORS = [
@@ -136,8 +150,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "hereabouts.web.middleware.front_door",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "hereabouts.web.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -169,7 +185,12 @@ TEMPLATES = [
 
 # Files are served from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "hereabouts.web.static.VersionedStorage"},
+}
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 24 * 3600
 # django-leaflet is here for its copy of Leaflet only: as an installed app it needs GDAL.
 STATICFILES_DIRS = [("leaflet", package_folder("leaflet") / "static" / "leaflet")]
 
@@ -189,11 +210,12 @@ UNFOLD: dict[str, Any] = {
     "SITE_HEADER": SITE_NAME,
 }
 
+log_layout = env.choice("HEREABOUTS_LOG_FORMAT", *(["text", "json"] if os.isatty(2) else ["json", "text"]))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "text"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+    "formatters": {"scrubbed": {"()": "hereabouts.logs.Formatter", "layout": log_layout}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "scrubbed"}},
+    "root": {"handlers": ["console"], "level": env.choice("HEREABOUTS_LOG_LEVEL", "warning", "info", "error").upper()},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
 }

@@ -1,7 +1,22 @@
 import os
+from importlib import import_module
 
+from django.conf import settings
+from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hereabouts.settings")
 
 application = get_wsgi_application()
+
+from hereabouts import startup  # noqa: E402
+from hereabouts.web.health import drop_dead_connection  # noqa: E402
+
+# `hereabouts web` hands the key down; another WSGI server does not.
+if not startup.OPERATORS_KEY:
+    startup.open_site()
+    connection.close()
+request_started.connect(drop_dead_connection)
+# Load the views now, not during the first visitor's request.
+import_module(settings.ROOT_URLCONF)

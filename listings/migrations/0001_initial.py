@@ -1,0 +1,408 @@
+import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
+import django.contrib.postgres.search
+import django.core.validators
+import django.db.models.deletion
+import django.db.models.expressions
+import django.db.models.functions.datetime
+import django.db.models.functions.math
+import foundation.words
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("foundation", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Listing",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="The id in files and in the API.", max_length=200, unique=True, verbose_name="id"
+                    ),
+                ),
+                (
+                    "latitude",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(-90),
+                            django.core.validators.MaxValueValidator(90),
+                        ],
+                        verbose_name="latitude",
+                    ),
+                ),
+                (
+                    "longitude",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(-180),
+                            django.core.validators.MaxValueValidator(180),
+                        ],
+                        verbose_name="longitude",
+                    ),
+                ),
+                ("attributes", models.JSONField(blank=True, default=dict, verbose_name="attributes")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False, verbose_name="added"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("live", "Live"), ("withdrawn", "Withdrawn"), ("sold", "Sold")],
+                        default="live",
+                        max_length=12,
+                        verbose_name="status",
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
+                ("title", models.CharField(blank=True, max_length=300, verbose_name="title")),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                (
+                    "offer",
+                    models.CharField(
+                        choices=[("sale", "For sale"), ("rent", "For rent"), ("stay", "Stay")],
+                        default="sale",
+                        max_length=4,
+                        verbose_name="offer",
+                    ),
+                ),
+                (
+                    "price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="Per month for a rental, per night for a stay.",
+                        max_digits=16,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price",
+                    ),
+                ),
+                ("currency", models.CharField(blank=True, max_length=3, verbose_name="currency")),
+                ("property_type", models.CharField(blank=True, max_length=100, verbose_name="property type")),
+                (
+                    "area",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="area (m²)",
+                    ),
+                ),
+                (
+                    "lot_area",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="lot area (m²)",
+                    ),
+                ),
+                ("bedrooms", models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="bedrooms")),
+                (
+                    "bathrooms",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="bathrooms",
+                    ),
+                ),
+                (
+                    "floors",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="floors",
+                    ),
+                ),
+                ("year_built", models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="year built")),
+                ("energy_class", models.CharField(blank=True, max_length=10, verbose_name="energy class")),
+                (
+                    "amenities",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=200),
+                        blank=True,
+                        default=list,
+                        size=None,
+                        verbose_name="amenities",
+                    ),
+                ),
+                ("address", models.CharField(blank=True, max_length=300, verbose_name="address")),
+                ("neighbourhood", models.CharField(blank=True, max_length=200, verbose_name="neighbourhood")),
+                ("city", models.CharField(blank=True, max_length=200, verbose_name="city")),
+                ("postcode", models.CharField(blank=True, max_length=20, verbose_name="postcode")),
+                (
+                    "photos",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=1000),
+                        blank=True,
+                        default=list,
+                        size=None,
+                        verbose_name="photos",
+                    ),
+                ),
+                ("agent_email", models.EmailField(blank=True, max_length=254, verbose_name="agent's e-mail")),
+                ("listed_at", models.DateTimeField(blank=True, null=True, verbose_name="listed")),
+                (
+                    "hide_address",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Pages and the API show only the area.",
+                        verbose_name="hide the exact address",
+                    ),
+                ),
+                (
+                    "public_latitude",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=models.Case(
+                            models.When(hide_address=False, then="latitude"),
+                            default=django.db.models.expressions.CombinedExpression(
+                                django.db.models.expressions.CombinedExpression(
+                                    django.db.models.functions.math.Floor(
+                                        django.db.models.expressions.CombinedExpression(
+                                            models.F("latitude"), "*", models.Value(200.0)
+                                        )
+                                    ),
+                                    "+",
+                                    models.Value(0.5),
+                                ),
+                                "/",
+                                models.Value(200.0),
+                            ),
+                        ),
+                        output_field=models.FloatField(null=True),
+                    ),
+                ),
+                (
+                    "public_longitude",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=models.Case(
+                            models.When(hide_address=False, then="longitude"),
+                            default=django.db.models.expressions.CombinedExpression(
+                                django.db.models.expressions.CombinedExpression(
+                                    django.db.models.functions.math.Floor(
+                                        django.db.models.expressions.CombinedExpression(
+                                            models.F("longitude"), "*", models.Value(200.0)
+                                        )
+                                    ),
+                                    "+",
+                                    models.Value(0.5),
+                                ),
+                                "/",
+                                models.Value(200.0),
+                            ),
+                        ),
+                        output_field=models.FloatField(null=True),
+                    ),
+                ),
+                (
+                    "words",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=foundation.words.Words(
+                            foundation.words.Folded(
+                                foundation.words.Joined(
+                                    "title",
+                                    "property_type",
+                                    "neighbourhood",
+                                    "city",
+                                    "postcode",
+                                    models.Case(
+                                        models.When(hide_address=False, then="address"), default=models.Value("")
+                                    ),
+                                    foundation.words.ArrayText("amenities"),
+                                    "description",
+                                )
+                            )
+                        ),
+                        output_field=django.contrib.postgres.search.SearchVectorField(),
+                    ),
+                ),
+                (
+                    "partner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="foundation.partner",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "listing",
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(fields=["words"], name="listing_words"),
+                    models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Sale",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="The id in files and in the API.", max_length=200, unique=True, verbose_name="id"
+                    ),
+                ),
+                (
+                    "latitude",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(-90),
+                            django.core.validators.MaxValueValidator(90),
+                        ],
+                        verbose_name="latitude",
+                    ),
+                ),
+                (
+                    "longitude",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(-180),
+                            django.core.validators.MaxValueValidator(180),
+                        ],
+                        verbose_name="longitude",
+                    ),
+                ),
+                ("attributes", models.JSONField(blank=True, default=dict, verbose_name="attributes")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False, verbose_name="added"
+                    ),
+                ),
+                ("title", models.CharField(blank=True, max_length=300, verbose_name="title")),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                (
+                    "offer",
+                    models.CharField(
+                        choices=[("sale", "For sale"), ("rent", "For rent"), ("stay", "Stay")],
+                        default="sale",
+                        max_length=4,
+                        verbose_name="offer",
+                    ),
+                ),
+                (
+                    "price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="Per month for a rental, per night for a stay.",
+                        max_digits=16,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price",
+                    ),
+                ),
+                ("currency", models.CharField(blank=True, max_length=3, verbose_name="currency")),
+                ("property_type", models.CharField(blank=True, max_length=100, verbose_name="property type")),
+                (
+                    "area",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="area (m²)",
+                    ),
+                ),
+                (
+                    "lot_area",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="lot area (m²)",
+                    ),
+                ),
+                ("bedrooms", models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="bedrooms")),
+                (
+                    "bathrooms",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="bathrooms",
+                    ),
+                ),
+                (
+                    "floors",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="floors",
+                    ),
+                ),
+                ("year_built", models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="year built")),
+                ("energy_class", models.CharField(blank=True, max_length=10, verbose_name="energy class")),
+                (
+                    "amenities",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=200),
+                        blank=True,
+                        default=list,
+                        size=None,
+                        verbose_name="amenities",
+                    ),
+                ),
+                ("address", models.CharField(blank=True, max_length=300, verbose_name="address")),
+                ("neighbourhood", models.CharField(blank=True, max_length=200, verbose_name="neighbourhood")),
+                ("city", models.CharField(blank=True, max_length=200, verbose_name="city")),
+                ("postcode", models.CharField(blank=True, max_length=20, verbose_name="postcode")),
+                (
+                    "photos",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=1000),
+                        blank=True,
+                        default=list,
+                        size=None,
+                        verbose_name="photos",
+                    ),
+                ),
+                ("agent_email", models.EmailField(blank=True, max_length=254, verbose_name="agent's e-mail")),
+                ("listed_at", models.DateTimeField(blank=True, null=True, verbose_name="listed")),
+                ("sold_at", models.DateField(verbose_name="sold")),
+                (
+                    "partner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="foundation.partner",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "past sale",
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("price__isnull", False)), name="sale_has_a_price")
+                ],
+            },
+        ),
+    ]

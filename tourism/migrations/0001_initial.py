@@ -1,0 +1,143 @@
+import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
+import django.contrib.postgres.search
+import django.core.validators
+import django.db.models.deletion
+import django.db.models.functions.datetime
+import foundation.words
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("foundation", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Place",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="The id in files and in the API.", max_length=200, unique=True, verbose_name="id"
+                    ),
+                ),
+                (
+                    "latitude",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(-90),
+                            django.core.validators.MaxValueValidator(90),
+                        ],
+                        verbose_name="latitude",
+                    ),
+                ),
+                (
+                    "longitude",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(-180),
+                            django.core.validators.MaxValueValidator(180),
+                        ],
+                        verbose_name="longitude",
+                    ),
+                ),
+                ("attributes", models.JSONField(blank=True, default=dict, verbose_name="attributes")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(), editable=False, verbose_name="added"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("live", "Live"), ("withdrawn", "Withdrawn"), ("sold", "Sold")],
+                        default="live",
+                        max_length=12,
+                        verbose_name="status",
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
+                ("name", models.CharField(max_length=300, verbose_name="name")),
+                (
+                    "categories",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=200),
+                        blank=True,
+                        default=list,
+                        help_text="As the source gives them: free text, class names, or OpenStreetMap tags such as tourism=museum.",
+                        size=None,
+                        verbose_name="categories",
+                    ),
+                ),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                ("address", models.CharField(blank=True, max_length=300, verbose_name="address")),
+                (
+                    "opening_hours",
+                    models.TextField(
+                        blank=True,
+                        help_text="In OpenStreetMap's notation, such as Tu-Su 09:30-18:00.",
+                        verbose_name="opening hours",
+                    ),
+                ),
+                ("website", models.URLField(blank=True, max_length=1000, verbose_name="website")),
+                (
+                    "photos",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=1000),
+                        blank=True,
+                        default=list,
+                        size=None,
+                        verbose_name="photos",
+                    ),
+                ),
+                (
+                    "words",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=foundation.words.Words(
+                            foundation.words.Folded(
+                                foundation.words.Joined(
+                                    "name", "address", foundation.words.ArrayText("categories"), "description"
+                                )
+                            )
+                        ),
+                        output_field=django.contrib.postgres.search.SearchVectorField(),
+                    ),
+                ),
+                (
+                    "partner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="foundation.partner",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "place",
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(fields=["words"], name="place_words"),
+                    models.Index(fields=["latitude", "longitude"], name="place_position"),
+                ],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("latitude__isnull", False), ("longitude__isnull", False)),
+                        name="place_has_a_position",
+                        violation_error_message="A place needs a latitude and a longitude.",
+                    )
+                ],
+            },
+        ),
+    ]

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -8,6 +9,9 @@ class TourismConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
-        from tourism.models import Place
+        from tourism.models import Place, PlaceClass, Term
+        from tourism.ontology import store
 
         revisions.watch(Place, name="places")
+        revisions.watch(PlaceClass, store.ParentLink, Term)
+        post_migrate.connect(store.seed, sender=self)

@@ -5,6 +5,7 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
 import foundation.words
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -13,9 +14,144 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("foundation", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="PlaceClass",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="The name in the API and in RDF, such as ParkAndGarden.",
+                        max_length=100,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[\\w-]+\\Z", "Use letters and digits without spaces, as in ParkAndGarden."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("label", models.CharField(max_length=200, verbose_name="label")),
+                (
+                    "kind",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("culture", "Culture"),
+                            ("nature", "Nature"),
+                            ("leisure", "Leisure"),
+                            ("sport", "Sport"),
+                            ("food", "Food and drink"),
+                            ("shop", "Shopping"),
+                            ("lodging", "Lodging"),
+                            ("transport", "Transport"),
+                            ("service", "Everyday service"),
+                        ],
+                        help_text="Empty: as its parents. Lodging, transport and services are not things to do.",
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "setting",
+                    models.CharField(
+                        blank=True,
+                        choices=[("indoor", "Indoors"), ("outdoor", "Outdoors")],
+                        help_text="Empty: as its parents.",
+                        max_length=10,
+                        verbose_name="setting",
+                    ),
+                ),
+                (
+                    "interest",
+                    models.CharField(
+                        blank=True,
+                        help_text="The words on its button in the guide, such as Museums. Empty: no button.",
+                        max_length=50,
+                        verbose_name="offered as the interest",
+                    ),
+                ),
+                (
+                    "relevance",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        editable=False,
+                        help_text="From 0 to 2 by context factor. Empty: its parents' mean.",
+                    ),
+                ),
+                ("parents", models.ManyToManyField(blank=True, related_name="children", to="tourism.placeclass")),
+            ],
+            options={
+                "verbose_name": "class",
+                "verbose_name_plural": "classes",
+                "ordering": ["label"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RelevanceEdit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("time", models.DateTimeField(auto_now_add=True)),
+                ("changes", models.JSONField(help_text="Rows of class name, factor, value before and value after.")),
+                (
+                    "undoes",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="undone_by",
+                        to="tourism.relevanceedit",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "relevance edit",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "text",
+                    models.CharField(
+                        help_text="Such as wine bar, tourism=museum or shop=*.",
+                        max_length=200,
+                        unique=True,
+                        verbose_name="category",
+                    ),
+                ),
+                (
+                    "place_class",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="terms",
+                        to="tourism.placeclass",
+                        verbose_name="class",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "category mapping",
+                "ordering": ["text"],
+            },
+        ),
         migrations.CreateModel(
             name="Place",
             fields=[
@@ -129,6 +265,7 @@ class Migration(migrations.Migration):
                 "verbose_name": "place",
                 "indexes": [
                     django.contrib.postgres.indexes.GinIndex(fields=["words"], name="place_words"),
+                    django.contrib.postgres.indexes.GinIndex(fields=["categories"], name="place_categories"),
                     models.Index(fields=["latitude", "longitude"], name="place_position"),
                 ],
                 "constraints": [

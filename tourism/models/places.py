@@ -37,6 +37,7 @@ class Place(Offered):
         verbose_name = _("place")
         indexes = [
             GinIndex(fields=["words"], name="place_words"),
+            GinIndex(fields=["categories"], name="place_categories"),
             models.Index(fields=["latitude", "longitude"], name="place_position"),
         ]
         constraints = [

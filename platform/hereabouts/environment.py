@@ -83,7 +83,3 @@ def email(name: str) -> dict[str, Any]:
         return dict(Env.email_url_config(with_scheme(value, *schemes)))
 
     return read(name, {}, parse, "like smtp+tls://user:password@host:587")
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

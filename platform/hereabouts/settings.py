@@ -10,6 +10,7 @@ import django_stubs_ext
 
 from hereabouts import environment as env
 from hereabouts.embedded.folder import DataFolder
+from hereabouts.machine import usable_cores
 from hereabouts.packages import package_folder
 
 # Lets annotations such as ModelAdmin[Listing] run.
@@ -37,8 +38,8 @@ LANGUAGES = [("en", "English")]
 
 # Processes
 
-TRAINING_THREADS = env.number("HEREABOUTS_TRAINING_THREADS", env.usable_cores())
-WEB_WORKERS = env.number("HEREABOUTS_WEB_WORKERS", min(env.usable_cores(), 8))
+TRAINING_THREADS = env.number("HEREABOUTS_TRAINING_THREADS", usable_cores())
+WEB_WORKERS = env.number("HEREABOUTS_WEB_WORKERS", min(usable_cores(), 8))
 WEB_THREADS = env.number("HEREABOUTS_WEB_THREADS", 2)
 
 # Database, broker and mail. The demo ignores outside servers, so that generated data never reaches real ones.

@@ -66,6 +66,26 @@ def site_url(name: str, default: str) -> str:
     return read(name, default, parse, "an address with no path, such as https://homes.example.org")
 
 
+def tiles(name: str, default: str) -> str:
+    """The one setting where empty differs from unset: it turns the tiles off."""
+
+    def parse(value: str) -> str:
+        if "{z}" not in value:
+            raise ValueError
+        return value
+
+    return read(name, "" if name in os.environ else default, parse, "empty or like https://host/{z}/{x}/{y}.png")
+
+
+def secret(name: str) -> str:
+    def parse(value: str) -> str:
+        if len(value) < 32:
+            raise ValueError
+        return value
+
+    return read(name, "", parse, "at least 32 random characters, or unset")
+
+
 def database(name: str) -> dict[str, Any]:
     def parse(value: str) -> dict[str, Any]:
         return dict(Env.db_url_config(with_scheme(value, "postgres", "postgresql")))

@@ -7,9 +7,9 @@ import re
 from datetime import UTC, datetime
 
 SECRET = re.compile(r"\bhk_[\w-]{20,}|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/\s:@]*:[^/\s@]+(?=@)")
-MAYBE_ADDRESS = re.compile(
-    r"(?<![\w.])(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){2,7})(?!\w|\.\d)"
-)
+IPV4 = r"\d{1,3}(?:\.\d{1,3}){3}"
+IPV6 = r"[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){0,6}(?::[0-9a-f]{1,4}|::)"
+MAYBE_ADDRESS = re.compile(rf"(?<![\w.])(?:{IPV4}|{IPV6})(?!\w|\.\d)", re.IGNORECASE)
 
 
 def hide_address(match: re.Match[str]) -> str:

@@ -29,7 +29,7 @@ DATA_FOLDER = DataFolder(HOME)
 SITE_URL = env.site_url("HEREABOUTS_URL", "http://127.0.0.1:8000")
 SITE_NAME = env.text("HEREABOUTS_NAME", "Hereabouts")
 WEATHER = env.choice("HEREABOUTS_WEATHER", "off", "met-norway")
-TILES = os.environ.get("HEREABOUTS_TILES", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+TILES = env.tiles("HEREABOUTS_TILES", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 ASK_CONSENT = env.switch("HEREABOUTS_ASK_CONSENT", True)
 RETENTION_DAYS = env.number("HEREABOUTS_RETENTION_DAYS", 395)
 TIME_ZONE = env.time_zone("HEREABOUTS_TIME_ZONE")
@@ -98,7 +98,7 @@ DEFAULT_FROM_EMAIL = env.text("HEREABOUTS_EMAIL_FROM", f"noreply@{urlsplit(SITE_
 
 DEBUG = env.switch("HEREABOUTS_DEBUG", False)
 # Unless one is given, commands replace this with the key that the site keeps in its database.
-SECRET_KEY = env.text("SECRET_KEY") or secrets.token_urlsafe(50)
+SECRET_KEY = env.secret("SECRET_KEY") or secrets.token_urlsafe(50)
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 METRICS_TOKEN = env.text("HEREABOUTS_METRICS_TOKEN")

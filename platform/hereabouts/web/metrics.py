@@ -13,6 +13,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from hereabouts.cache import broker
 from hereabouts.programs import QUEUE_THREADS
 from recommender.models import ModelVersion
 
@@ -36,9 +37,9 @@ class SiteState(Collector):
     def collect(self) -> Iterator[Metric]:
         waiting = GaugeMetricFamily("hereabouts_tasks_waiting", "Tasks in a queue.", labels=["queue"])
         try:
-            with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1) as broker:
+            with broker() as client:
                 for queue in QUEUE_THREADS:
-                    waiting.add_metric([queue], broker.llen(queue))
+                    waiting.add_metric([queue], client.llen(queue))
         except redis.RedisError:
             waiting.samples.clear()
         yield waiting

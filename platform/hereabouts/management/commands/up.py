@@ -29,6 +29,7 @@ class Command(web.Command):
 
     def prepare(self) -> None:
         self.say(f"Data folder: {settings.HOME}")
+        startup.require_broker()
         installation = startup.open_site(upgrade=True)
         if installation.demo in (Demo.EMPTY, Demo.FILLING):
             self.say("Generating the demo. This happens once.")

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 SECRET = re.compile(r"\bhk_[\w-]{20,}|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/\s:@]*:[^/\s@]+(?=@)")
 IPV4 = r"\d{1,3}(?:\.\d{1,3}){3}"
-IPV6 = r"[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){0,6}(?::[0-9a-f]{1,4}|::)"
+IPV6 = r"[0-9a-f]{0,4}(?:::?[0-9a-f]{1,4}){1,7}(?:::)?|[0-9a-f]{1,4}::"
 MAYBE_ADDRESS = re.compile(rf"(?<![\w.])(?:{IPV4}|{IPV6})(?!\w|\.\d)", re.IGNORECASE)
 
 

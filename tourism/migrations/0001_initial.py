@@ -187,6 +187,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attributes", models.JSONField(blank=True, default=dict, verbose_name="attributes")),
+                ("source", models.CharField(blank=True, editable=False, max_length=50, verbose_name="source")),
+                (
+                    "edited_fields",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=220),
+                        blank=True,
+                        default=list,
+                        editable=False,
+                        help_text="Imports leave these fields as they are.",
+                        size=None,
+                        verbose_name="edited by hand",
+                    ),
+                ),
                 (
                     "created_at",
                     models.DateTimeField(
@@ -196,13 +209,27 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        choices=[("live", "Live"), ("withdrawn", "Withdrawn"), ("sold", "Sold")],
+                        choices=[
+                            ("live", "Live"),
+                            ("withdrawn", "Withdrawn"),
+                            ("sold", "Sold"),
+                            ("archived", "Gone from its feed"),
+                        ],
                         default="live",
                         max_length=12,
                         verbose_name="status",
                     ),
                 ),
                 ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
+                (
+                    "translations",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="Texts by language code, then by field.",
+                        verbose_name="translations",
+                    ),
+                ),
                 ("name", models.CharField(max_length=300, verbose_name="name")),
                 (
                     "categories",

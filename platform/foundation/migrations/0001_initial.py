@@ -88,4 +88,22 @@ class Migration(migrations.Migration):
                 "verbose_name": "API key",
             },
         ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("catalog", models.CharField(max_length=20, verbose_name="catalog")),
+                (
+                    "name",
+                    models.SlugField(
+                        db_index=False, help_text="Its records get ids of the form name:id.", verbose_name="name"
+                    ),
+                ),
+                ("options", models.JSONField(blank=True, default=dict, verbose_name="mapping")),
+            ],
+            options={
+                "ordering": ["catalog", "name"],
+                "constraints": [models.UniqueConstraint(fields=("catalog", "name"), name="source_once_per_catalog")],
+            },
+        ),
     ]

@@ -1,6 +1,18 @@
+from foundation.models.imports import Source
 from foundation.models.jobs import Job
 from foundation.models.partners import ApiKey, Partner
 from foundation.models.records import Attribute, Offered, OfferedQuerySet, Record
 from foundation.models.revisions import Change, Revision
 
-__all__ = ["ApiKey", "Attribute", "Change", "Job", "Offered", "OfferedQuerySet", "Partner", "Record", "Revision"]
+__all__ = [
+    "ApiKey",
+    "Attribute",
+    "Change",
+    "Job",
+    "Offered",
+    "OfferedQuerySet",
+    "Partner",
+    "Record",
+    "Revision",
+    "Source",
+]

@@ -1,5 +1,6 @@
 from typing import Self, TypeVar
 
+from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Now
@@ -21,6 +22,15 @@ class Record(models.Model):
         _("longitude"), null=True, blank=True, validators=[MinValueValidator(-180), MaxValueValidator(180)]
     )
     attributes = models.JSONField(_("attributes"), default=dict, blank=True)
+    source = models.CharField(_("source"), max_length=50, blank=True, editable=False)
+    edited_fields = ArrayField(
+        models.CharField(max_length=220),
+        verbose_name=_("edited by hand"),
+        default=list,
+        blank=True,
+        editable=False,
+        help_text=_("Imports leave these fields as they are."),
+    )
     created_at = models.DateTimeField(_("added"), db_default=Now(), editable=False)
 
     class Meta:
@@ -43,9 +53,13 @@ class Offered(Record):
         LIVE = "live", _("Live")
         WITHDRAWN = "withdrawn", _("Withdrawn")
         SOLD = "sold", _("Sold")
+        ARCHIVED = "archived", _("Gone from its feed")
 
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.LIVE)
     expires_at = models.DateTimeField(_("expires"), null=True, blank=True)
+    translations = models.JSONField(
+        _("translations"), default=dict, blank=True, help_text=_("Texts by language code, then by field.")
+    )
 
     class Meta:
         abstract = True

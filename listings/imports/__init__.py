@@ -1,0 +1,3 @@
+from listings.imports.targets import LISTINGS, SALES
+
+__all__ = ["LISTINGS", "SALES"]

@@ -1,0 +1,66 @@
+"""Values of the columns beyond the fixed ones."""
+
+import math
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import orjson
+
+from foundation.imports.columns import BLANKS, MAX_ITEMS, as_text
+from foundation.imports.numbers import SIGNS, read_amount, readings
+from foundation.models import Attribute
+
+MAX_ATTRIBUTES = 500
+CODE = re.compile(r"0\d+|\d{16,}")
+"""Digits that a number would not keep."""
+NOT_A_QUANTITY = re.compile(r"[+0]\d|\d{16}|\d+[eE]\d|\d{3} \d{3} \d{3}$")
+WHOLE = re.compile(r"-?[1-9][0-9]{0,14}|0")
+TRUTHS = {"true": True, "false": False}
+
+
+def from_cell(cell: str, decimal: str) -> Any:
+    """What a cell of text holds: a number, a truth value, a list, text or nothing."""
+    if WHOLE.fullmatch(cell):
+        return int(cell)
+    lower = cell.lower()
+    if lower in BLANKS or cell == "NA":
+        return None
+    if lower in TRUTHS:
+        return TRUTHS[lower]
+    if cell[0] == "'" and not isinstance(from_cell(cell.lstrip("'"), "."), str):
+        return cell[1:]  # the spreadsheets' way to say that it is text
+    if cell[0] == "[":
+        try:
+            return checked(orjson.loads(cell))
+        except ValueError:
+            return cell
+    if not NOT_A_QUANTITY.match(cell):
+        values, affix = readings(cell)
+        if values and (not affix or affix in SIGNS):
+            return read_amount(cell, decimal).number
+    return cell
+
+
+def checked(value: Any, *, nested: bool = False) -> Any:
+    """The value as it is stored, or None for unknown."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return as_text(value) or None
+    if isinstance(value, int | Integral):
+        return int(value) if abs(int(value)) < 2**63 else str(value)
+    if isinstance(value, float | Real | Decimal):
+        number = float(value)
+        return None if not math.isfinite(number) else int(number) if number % 1 == 0 and abs(number) < 2**53 else number
+    if isinstance(value, list | tuple) and not nested and len(value) <= MAX_ITEMS:
+        return [kept for item in value if (kept := checked(item, nested=True)) is not None] or None
+    raise ValueError(f"must be text, a number, true, false, or a list of up to {MAX_ITEMS} of those")
+
+
+def register(catalog: str, names: Iterable[str]) -> None:
+    known = set(Attribute.objects.filter(catalog=catalog).values_list("name", flat=True))
+    new = [Attribute(catalog=catalog, name=name) for name in sorted(set(names) - known)]
+    Attribute.objects.bulk_create(new, ignore_conflicts=True)

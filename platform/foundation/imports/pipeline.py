@@ -1,0 +1,121 @@
+"""Import a file into a catalog: all of its valid rows, or nothing."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import orjson
+from django.db import transaction
+
+from foundation.imports.cleaning import clean
+from foundation.imports.mapping import Mapping
+from foundation.imports.options import Options
+from foundation.imports.reports import Ambiguous, Held, Invalid, Report, Stopped
+from foundation.imports.staging import Changes, staged
+from foundation.imports.survey import Survey, surveyed
+from foundation.imports.targets import Target
+from foundation.models import Source
+
+UNNAMED_SOURCE = "(file)"
+SHRINK_SHARE, SHRINK_COUNT = 0.3, 5
+"""A complete file is held if it would archive over this share of its live records, and over this many or all."""
+
+
+def import_file(
+    target: Target,
+    path: Path,
+    report: Report,
+    options: Options | None = None,
+    *,
+    source: str = "",
+    complete: bool = False,
+    allow_shrink: bool = False,
+    dry_run: bool = False,
+) -> None:
+    """Fill in `report`, or raise `Stopped`. A named source remembers its options, and prefixes its ids."""
+    if complete and "status" not in target.by_name:
+        raise Stopped(f"Past {target.name} are never archived, so a file of them cannot be complete.")
+    saved = Source.objects.filter(catalog=target.name, name=source).first()
+    options = (options or Options()).over(saved.options if saved else {})
+    changes = Changes(target, source=source or UNNAMED_SOURCE)
+    with surveyed(path, target, options, report) as survey:
+        mapping = Mapping(target, survey, options)
+        report.preview = mapping.describe()
+        mapping.check(but="id")
+        rows = CleanRows(target, mapping, report, prefix=source and f"{source}:")
+        staging = staged(Changes.COLUMNS, (changes.row(line, values) for line, values in rows.of(survey)))
+        with staging as cursor, transaction.atomic():
+            report.counts += changes.compare(cursor)
+            if not changes.outcomes:
+                raise Stopped("No row of the file can be loaded.")
+            missing = _missing(target, source, rows.keys, report, allow_shrink or dry_run) if complete else []
+            if dry_run:
+                return
+            changes.apply(cursor)
+            if missing:
+                target.model._default_manager.filter(pk__in=missing).update(status="archived")
+            if source:
+                Source.objects.update_or_create(catalog=target.name, name=source, defaults={"options": asdict(options)})
+
+
+class CleanRows:
+    def __init__(self, target: Target, mapping: Mapping, report: Report, prefix: str) -> None:
+        self.target, self.mapping, self.report, self.prefix = target, mapping, report, prefix
+        self.keys: set[str] = set()
+        """Of refused rows too: a record with a typing error has not left its feed."""
+        self.lines: dict[str, int] = {}
+        self.twins: Counter[str] = Counter()
+        self.has_ids = mapping.has("id")
+        if not self.has_ids:
+            report.notes.append("The file has no ids, so they are made from the rows: a changed row is a new record.")
+
+    def of(self, survey: Survey) -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, cells in survey.rows(self.report):
+            try:
+                yield line, self._values(line, cells)
+            except Invalid as invalid:
+                self.report.add(line, "refused", invalid)
+            except Ambiguous as doubt:
+                raise Stopped(f"Line {line}, {doubt}.") from None
+
+    def _values(self, line: int, cells: dict[str, Any]) -> dict[str, Any]:
+        row = self.mapping.apply(cells)
+        given = row.setdefault("id", "unset")
+        try:
+            values = clean(self.target, row, self.mapping.spellings, partial(self.report.add, line, "warning"))
+        except Invalid:
+            self.keys.add(self.prefix + str(given).strip().removesuffix(".0"))
+            raise
+        key = values["key"] = self.prefix + (values["key"] if self.has_ids else self._made_id(values))
+        if len(key) > self.target.by_name["id"].limit:
+            raise Invalid({"id": "is too long with the source's name before it"})
+        if key in self.lines:
+            raise Invalid({"id": f"{key!r} is already on line {self.lines[key]}"})
+        self.keys.add(key)
+        self.lines[key] = line
+        return values
+
+    def _made_id(self, values: dict[str, Any]) -> str:
+        known = {name: value for name, value in values.items() if value != self.target.unknown[name]}
+        known["attributes"] = sorted(str(value) for value in values["attributes"].values() if value is not None)
+        digest = hashlib.sha256(orjson.dumps(known, option=orjson.OPT_SORT_KEYS)).hexdigest()[:14]
+        self.twins[digest] += 1
+        return digest if self.twins[digest] == 1 else f"{digest}-{self.twins[digest]}"
+
+
+def _missing(target: Target, source: str, keys: set[str], report: Report, allow_shrink: bool) -> list[int]:
+    """The source's live records that the file lacks, but for those whose status the operator has set."""
+    records = target.model._default_manager.filter(source=source or UNNAMED_SOURCE, status="live")
+    live = list(records.exclude(edited_fields__contains=["status"]).values_list("pk", "key"))
+    missing = [pk for pk, key in live if key not in keys]
+    report.counts["archived"] = len(missing)
+    if len(missing) > SHRINK_SHARE * len(live) and (len(missing) > SHRINK_COUNT or len(missing) == len(live)):
+        warning = f"The file lacks {len(missing):,} of the {len(live):,} live {target.name} from this source."
+        if not allow_shrink:
+            raise Held(f"{warning} If they are really gone, use --allow-shrink.")
+        report.notes.append(warning)
+    return missing

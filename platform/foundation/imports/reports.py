@@ -1,0 +1,71 @@
+"""What an import has to say: counts, problems by line, and the errors that stop it."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+MAX_PROBLEMS = 100_000
+Row = tuple[int, dict[str, Any]]
+"""A line number, and the cells by header."""
+
+
+class Stopped(Exception):
+    """The import cannot go on, and has changed nothing. The message is for the operator."""
+
+
+class Held(Stopped):
+    """The file is readable, but a person should look before it is applied."""
+
+
+class Ambiguous(Exception):
+    """A value has two readings, and nothing in the file decides between them."""
+
+
+class Invalid(Exception):
+    """A row cannot be stored."""
+
+    def __init__(self, errors: dict[str, str]) -> None:
+        super().__init__("; ".join(f"{name}: {cause}" for name, cause in errors.items()))
+        self.errors = errors
+
+
+class Problem(NamedTuple):
+    line: int
+    outcome: str
+    cause: str
+
+
+@dataclass
+class Report:
+    """`counts` are by outcome: created, updated, unchanged, archived, refused, skipped and warning."""
+
+    progress: Callable[[str, float], None] = lambda stage, share: None
+    format: str = ""
+    counts: Counter[str] = field(default_factory=Counter)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    preview: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, line: int, outcome: str, cause: object) -> None:
+        self.counts[outcome] += 1
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(Problem(line, outcome, str(cause)))
+
+    def problems_csv(self) -> str:
+        """Every cause starts with our own words, so no cell is a formula."""
+        text = io.StringIO()
+        csv.writer(text).writerows([Problem._fields, *sorted(self.problems)])
+        return text.getvalue()
+
+    def __str__(self) -> str:
+        always = ["created", "updated", "unchanged", "refused"]
+        shown = always + [outcome for outcome in ("archived", "skipped") if self.counts[outcome]]
+        return ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in shown)
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 60 else f"{text[:60]}…")

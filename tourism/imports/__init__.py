@@ -1,0 +1,3 @@
+from tourism.imports.targets import PLACES
+
+__all__ = ["PLACES"]

@@ -105,7 +105,7 @@ def other_connections() -> int:
 
 
 def load(file: Path) -> None:
-    read = [
+    read: list[str | Path] = [
         postgres_program("pg_restore"),
         "--no-owner",
         "--no-privileges",

@@ -5,14 +5,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import redis
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import connection
 
 from foundation.jobs import turn
 from hereabouts import schema
-from hereabouts.cache import broker
 from hereabouts.embedded.folder import StartError
 from hereabouts.embedded.lease import Lease, running
 from hereabouts.models import Demo, Installation
@@ -42,14 +40,6 @@ def open_site(*, upgrade: bool = False) -> Installation:
     # Through the environment it reaches every process that this one starts.
     settings.SECRET_KEY = os.environ["SECRET_KEY"] = OPERATORS_KEY or installation.secret_key
     return installation
-
-
-def require_broker() -> None:
-    try:
-        with broker() as client:
-            client.ping()
-    except redis.RedisError as error:
-        raise StartError(f"The server at REDIS_URL does not answer: {error}") from None
 
 
 def create_first_admin() -> str | None:

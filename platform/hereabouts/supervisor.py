@@ -49,8 +49,7 @@ class Supervisor:
                 if not self.stopping:
                     announce()
                 while not (self.stopping or self.is_restoring()):
-                    for kept in (*leases, *self.programs):
-                        kept.keep_alive()
+                    keep_alive(*leases, *self.programs)
                     time.sleep(0.2)
             finally:
                 stop_all(self.programs, PATIENCE_SECONDS)
@@ -61,8 +60,7 @@ class Supervisor:
         while not (self.stopping or web.is_ready()):
             if web.short_lives:
                 raise StartError("The web server did not start: its error is above.")
-            for kept in (*leases, web):
-                kept.keep_alive()
+            keep_alive(*leases, web)
             time.sleep(0.05)
 
     def is_restoring(self) -> bool:
@@ -76,6 +74,11 @@ class Supervisor:
             # Under nohup the hang-up stays ignored.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, handler)
+
+
+def keep_alive(*parts: Lease | Child) -> None:
+    for part in parts:
+        part.keep_alive()
 
 
 def exit_now(*details: object) -> None:

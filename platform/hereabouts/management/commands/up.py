@@ -1,13 +1,23 @@
 from argparse import ArgumentParser
 
 from django.conf import settings
+from redis import RedisError
 
 from hereabouts import programs, startup
+from hereabouts.cache import broker
 from hereabouts.embedded.folder import StartError
 from hereabouts.management.commands import web
 from hereabouts.models import Demo
 from hereabouts.processes import try_lock
 from hereabouts.supervisor import Supervisor
+
+
+def require_broker() -> None:
+    try:
+        with broker() as client:
+            client.ping()
+    except RedisError as error:
+        raise StartError(f"The server at REDIS_URL does not answer: {error}") from None
 
 
 class Command(web.Command):
@@ -29,7 +39,7 @@ class Command(web.Command):
 
     def prepare(self) -> None:
         self.say(f"Data folder: {settings.HOME}")
-        startup.require_broker()
+        require_broker()
         installation = startup.open_site(upgrade=True)
         if installation.demo in (Demo.EMPTY, Demo.FILLING):
             self.say("Generating the demo. This happens once.")

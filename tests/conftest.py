@@ -29,6 +29,7 @@ from django.db import connection  # noqa: E402
 
 from hereabouts.embedded.lease import running  # noqa: E402
 from hereabouts.processes import Child  # noqa: E402
+from tests.outside import local_server, push_service  # noqa: E402, F401
 
 
 @pytest.fixture(scope="session")

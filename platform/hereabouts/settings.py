@@ -30,6 +30,8 @@ SITE_URL = env.site_url("HEREABOUTS_URL", "http://127.0.0.1:8000")
 SITE_NAME = env.text("HEREABOUTS_NAME", "Hereabouts")
 WEATHER = env.choice("HEREABOUTS_WEATHER", "off", "met-norway")
 TILES = env.tiles("HEREABOUTS_TILES", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+WEATHER_URL = env.site_url("HEREABOUTS_WEATHER_URL", "https://api.met.no")
+PUSH_SERVICE = env.site_url("HEREABOUTS_PUSH_SERVICE", "")
 ASK_CONSENT = env.switch("HEREABOUTS_ASK_CONSENT", True)
 RETENTION_DAYS = env.number("HEREABOUTS_RETENTION_DAYS", 395)
 TIME_ZONE = env.time_zone("HEREABOUTS_TIME_ZONE")
@@ -85,7 +87,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A task that a killed worker held is delivered again after the visibility timeout.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 300, "socket_connect_timeout": 1, "max_retries": 0}
 CELERY_TIMEZONE = TIME_ZONE
-CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {}
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "weather": {"task": "tourism.tasks.refresh_weather", "schedule": 600, "options": {"expires": 600}},
+}
 
 # Without a mail server nothing is sent, and pages that need one can say so.
 EMAIL_CONFIGURED = bool(mail_server)

@@ -9,9 +9,10 @@ class TourismConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
-        from tourism.models import Place, PlaceClass, Term
+        from tourism.models import Forecast, Place, PlaceClass, Term
         from tourism.ontology import store
 
         revisions.watch(Place, name="places")
         revisions.watch(PlaceClass, store.ParentLink, Term)
+        revisions.watch(Forecast, name="weather")
         post_migrate.connect(store.seed, sender=self)

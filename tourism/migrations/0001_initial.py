@@ -4,6 +4,7 @@ import django.contrib.postgres.search
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
+import django.utils.timezone
 import foundation.words
 from django.conf import settings
 from django.db import migrations, models
@@ -18,6 +19,26 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Forecast",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("north", models.SmallIntegerField(help_text="Latitude in tenths of a degree.")),
+                ("east", models.SmallIntegerField(help_text="Longitude in tenths of a degree.")),
+                (
+                    "hours",
+                    models.JSONField(
+                        default=list, help_text="Pairs of the hour's start, in epoch seconds, and its weather."
+                    ),
+                ),
+                ("last_modified", models.CharField(blank=True, max_length=40)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.CharField(blank=True, max_length=300)),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("north", "east"), name="forecast_once_per_area")],
+            },
+        ),
         migrations.CreateModel(
             name="PlaceClass",
             fields=[

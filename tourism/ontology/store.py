@@ -19,14 +19,18 @@ ParentLink = PlaceClass.parents.through
 
 @revisions.cached
 def current() -> Ontology:
+    return Ontology(stored_nodes(), dict(Term.objects.order_by("id").values_list("text", "place_class__name")))
+
+
+def stored_nodes() -> list[Node]:
+    """The classes as written, before they inherit anything."""
     parents = defaultdict(list)
     for child, parent in ParentLink.objects.order_by("id").values_list("from_placeclass", "to_placeclass__name"):
         parents[child].append(parent)
-    nodes = [
+    return [
         Node(row.name, row.label, tuple(parents[row.pk]), row.kind, row.setting, row.interest, row.relevance)
         for row in PlaceClass.objects.order_by("id")
     ]
-    return Ontology(nodes, dict(Term.objects.order_by("id").values_list("text", "place_class__name")))
 
 
 def class_of(categories: Iterable[str]) -> Node:

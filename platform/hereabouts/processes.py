@@ -16,19 +16,20 @@ logger = logging.getLogger(__name__)
 SHORT_LIFE_SECONDS = 10
 
 
-def try_lock(path: Path) -> IO[str] | None:
+def try_lock(path: Path, mode: int = fcntl.LOCK_EX) -> IO[str] | None:
     """An open file holding the lock, or None if it is taken. The kernel frees it however its holder ends."""
     file = path.open("a")
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, mode | fcntl.LOCK_NB)
     except BlockingIOError:
         file.close()
         return None
     return file
 
 
-def is_locked(path: Path) -> bool:
-    lock = try_lock(path)
+def is_locked(path: Path, *, exclusively: bool = False) -> bool:
+    """Asking takes the lock for an instant. Those who ask about an exclusive one never mislead each other."""
+    lock = try_lock(path, fcntl.LOCK_SH if exclusively else fcntl.LOCK_EX)
     if lock:
         lock.close()
     return lock is None

@@ -64,7 +64,7 @@ class Supervisor:
             time.sleep(0.05)
 
     def is_restoring(self) -> bool:
-        return is_locked(settings.DATA_FOLDER.lock("restore"))
+        return is_locked(settings.DATA_FOLDER.lock("restore"), exclusively=True)
 
     def note_stop(self, *details: object) -> None:
         self.stopping = True

@@ -54,19 +54,10 @@ class Lease:
             self.keeper.poll()
 
     def is_stopping(self) -> bool:
-        return is_locked(self.folder.lock(f"{self.name}-keeper")) and not self.has_other_users()
-
-    def has_other_users(self) -> bool:
-        """Users share the lock, while a keeper that is stopping has it to itself."""
-        path = self.folder.lock(f"{self.name}-users")
-        if not is_locked(path):
-            return False
-        with path.open("a") as probe:
-            try:
-                fcntl.flock(probe, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return False
-        return True
+        users = self.folder.lock(f"{self.name}-users")
+        # Users share that lock, while a keeper that is stopping has it to itself.
+        in_use = is_locked(users) and not is_locked(users, exclusively=True)
+        return not in_use and is_locked(self.folder.lock(f"{self.name}-keeper"), exclusively=True)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,8 @@ def postgres_options(megabytes: int) -> dict[str, object]:
         # With no replica to feed, a bulk load into a new table skips the write-ahead log.
         "wal_level": "minimal",
         "max_wal_senders": 0,
+        # The default is limited by /dev/shm, which in a container is too small for a parallel index build.
+        "dynamic_shared_memory_type": "sysv" if sys.platform == "linux" else "posix",
         "random_page_cost": 1.1,
         "jit": "off",
         "timezone": "UTC",

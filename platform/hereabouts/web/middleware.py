@@ -3,6 +3,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from django.conf import settings
+from django.core.handlers.exception import convert_exception_to_response
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import Resolver404, resolve
@@ -28,6 +29,7 @@ ADMIN_POLICY = f"{POLICY} 'unsafe-eval'"
 
 def front_door(pages: View) -> View:
     """Times each request, and takes the API's past the middleware below, which is all for browsers."""
+    api = convert_exception_to_response(answer_api)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         started = perf_counter()
@@ -36,7 +38,7 @@ def front_door(pages: View) -> View:
             return MONITORING[path](request)
         if settings.PROXIES:
             request.META["REMOTE_ADDR"] = address_before_proxies(request)
-        response = answer_api(request) if path.startswith(API_PREFIX) else pages(request)
+        response = api(request) if path.startswith(API_PREFIX) else pages(request)
         view = request.resolver_match.view_name if request.resolver_match else "other"
         request_seconds(view, response.status_code).observe(perf_counter() - started)
         return response

@@ -9,6 +9,8 @@ class ListingsConfig(AppConfig):
     def ready(self) -> None:
         from foundation import revisions
         from listings.models import Listing, Sale
+        from recommender.pages import sections
 
         revisions.watch(Listing, name="listings")
         revisions.watch(Sale, name="sales")
+        sections.add(sections.Section("listings", Listing, _("Homes")))

@@ -9,10 +9,12 @@ class TourismConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
+        from recommender.pages import sections
         from tourism.models import Forecast, Place, PlaceClass, Term
         from tourism.ontology import store
 
         revisions.watch(Place, name="places")
+        sections.add(sections.Section("places", Place, _("Places")))
         revisions.watch(PlaceClass, store.ParentLink, Term)
         revisions.watch(Forecast, name="weather")
         post_migrate.connect(store.seed, sender=self)

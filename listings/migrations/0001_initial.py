@@ -276,10 +276,41 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "listing",
-                "indexes": [
-                    django.contrib.postgres.indexes.GinIndex(fields=["words"], name="listing_words"),
-                    models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
-                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Enquiry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("subject", models.CharField(max_length=400, verbose_name="subject")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("email", models.EmailField(max_length=254, verbose_name="e-mail")),
+                ("phone", models.CharField(blank=True, max_length=40, verbose_name="phone")),
+                ("message", models.TextField(max_length=5000, verbose_name="message")),
+                (
+                    "agent_email",
+                    models.EmailField(
+                        blank=True, help_text="Empty: the site's contact address.", max_length=254, verbose_name="agent"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="received")),
+                ("mailed_at", models.DateTimeField(blank=True, null=True, verbose_name="mailed")),
+                ("error", models.TextField(blank=True, verbose_name="why it is not mailed yet")),
+                (
+                    "listing",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="enquiries",
+                        to="listings.listing",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "enquiry",
+                "verbose_name_plural": "enquiries",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -440,9 +471,22 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "past sale",
-                "constraints": [
-                    models.CheckConstraint(condition=models.Q(("price__isnull", False)), name="sale_has_a_price")
-                ],
             },
+        ),
+        migrations.AddIndex(
+            model_name="listing",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["words"], name="listing_words"),
+        ),
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
+        ),
+        migrations.AddIndex(
+            model_name="enquiry",
+            index=models.Index(condition=models.Q(("mailed_at", None)), fields=["id"], name="enquiry_to_mail"),
+        ),
+        migrations.AddConstraint(
+            model_name="sale",
+            constraint=models.CheckConstraint(condition=models.Q(("price__isnull", False)), name="sale_has_a_price"),
         ),
     ]

@@ -1,3 +1,4 @@
+from listings.models.enquiries import Enquiry
 from listings.models.homes import Home, Listing, Offer, Sale
 
-__all__ = ["Home", "Listing", "Offer", "Sale"]
+__all__ = ["Enquiry", "Home", "Listing", "Offer", "Sale"]

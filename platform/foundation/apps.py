@@ -9,7 +9,7 @@ class FoundationConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
-        from foundation.models import ApiKey, Attribute, Partner
+        from foundation.models import ApiKey, Attribute, Partner, SiteIdentity
 
-        revisions.watch(ApiKey, Attribute, Partner)
+        revisions.watch(ApiKey, Attribute, Partner, SiteIdentity)
         post_migrate.connect(revisions.install_triggers, sender=self)

@@ -88,6 +88,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 300, "socket_connect_timeout": 1, "max_retries": 0}
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "enquiries": {"task": "listings.tasks.mail_enquiries", "schedule": 300, "options": {"expires": 300}},
     "weather": {"task": "tourism.tasks.refresh_weather", "schedule": 600, "options": {"expires": 600}},
 }
 
@@ -167,6 +168,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "recommender.consent.middleware",
 ]
 
 ROOT_URLCONF = "hereabouts.urls"
@@ -183,7 +185,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "foundation.site.template_context",
             ],
+            "builtins": ["foundation.templatetags.site", "recommender.templatetags.visitors"],
         },
     }
 ]

@@ -6,6 +6,8 @@ from hereabouts.web.login import throttled_login
 urlpatterns: list[URLPattern | URLResolver] = [
     path("admin/login/", throttled_login),
     path("admin/", admin.site.urls),
+    path("", include("foundation.urls")),
+    path("", include("recommender.pages.urls")),
     path("", include("listings.urls")),
     path("", include("tourism.urls")),
 ]

@@ -1,4 +1,6 @@
+import django.core.validators
 import django.db.models.deletion
+import foundation.models.identity
 import pgvector.django
 from django.db import migrations, models
 
@@ -10,6 +12,13 @@ class Migration(migrations.Migration):
 
     operations = [
         pgvector.django.VectorExtension(),
+        migrations.CreateModel(
+            name="Image",
+            fields=[
+                ("digest", models.CharField(editable=False, max_length=32, primary_key=True, serialize=False)),
+                ("content", models.BinaryField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Partner",
             fields=[
@@ -86,6 +95,71 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "API key",
+            },
+        ),
+        migrations.CreateModel(
+            name="SiteIdentity",
+            fields=[
+                ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                ("name", models.CharField(blank=True, max_length=60, verbose_name="name")),
+                (
+                    "tagline",
+                    models.CharField(
+                        blank=True, help_text="On the home page.", max_length=120, verbose_name="headline"
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        default="#14604f",
+                        max_length=7,
+                        validators=[foundation.models.identity.validate_colour],
+                        verbose_name="colour",
+                    ),
+                ),
+                (
+                    "contact_email",
+                    models.EmailField(
+                        blank=True,
+                        help_text="Receives the enquiries that have no agent.",
+                        max_length=254,
+                        verbose_name="contact address",
+                    ),
+                ),
+                (
+                    "area_unit",
+                    models.CharField(
+                        choices=[("m2", "m² and kilometres"), ("ft2", "ft² and miles")],
+                        default="m2",
+                        max_length=3,
+                        verbose_name="units",
+                    ),
+                ),
+                (
+                    "currency",
+                    models.CharField(
+                        blank=True,
+                        help_text="Shown with prices that name none.",
+                        max_length=3,
+                        validators=[django.core.validators.RegexValidator("^[A-Z]{3}\\Z", "Give a code such as EUR.")],
+                        verbose_name="currency",
+                    ),
+                ),
+                (
+                    "logo",
+                    models.ForeignKey(
+                        blank=True,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="foundation.image",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "site identity",
+                "verbose_name_plural": "site identity",
             },
         ),
         migrations.CreateModel(

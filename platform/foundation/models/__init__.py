@@ -1,3 +1,4 @@
+from foundation.models.identity import Image, SiteIdentity
 from foundation.models.imports import Source
 from foundation.models.jobs import Job
 from foundation.models.partners import ApiKey, Partner
@@ -8,11 +9,13 @@ __all__ = [
     "ApiKey",
     "Attribute",
     "Change",
+    "Image",
     "Job",
     "Offered",
     "OfferedQuerySet",
     "Partner",
     "Record",
     "Revision",
+    "SiteIdentity",
     "Source",
 ]

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from listings import enquiries
+
+
+@shared_task(autoretry_for=(OSError,), retry_backoff=10, max_retries=4)
+def mail_enquiries() -> None:
+    enquiries.mail_waiting()

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django import template
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from foundation import site
+from listings.models import Home, Listing, Offer
+from listings.pages.drawings import drawing_of
+from listings.pages.enquire import EnquiryForm
+
+register = template.Library()
+register.simple_tag(drawing_of, name="drawing")
+
+
+@register.filter
+def period(home: Home) -> str:
+    return {Offer.RENT: _("a month"), Offer.STAY: _("a night")}.get(home.offer, "")
+
+
+@register.filter
+def whereabouts(home: Home) -> str:
+    return ", ".join(dict.fromkeys(filter(None, [home.neighbourhood, home.city])))
+
+
+@register.filter
+def bedrooms(home: Home) -> str:
+    if home.bedrooms is None:
+        return ""
+    return ngettext("%d bedroom", "%d bedrooms", home.bedrooms) % home.bedrooms if home.bedrooms else _("Studio")
+
+
+@register.filter
+def summary(home: Home) -> str:
+    """Such as "Flat · 2 bedrooms · 64 m²"."""
+    kind = home.property_type[:1].upper() + home.property_type[1:]
+    return " · ".join(dict.fromkeys(filter(None, [kind, bedrooms(home), site.area(home.area)])))
+
+
+@register.filter
+def headline(home: Home) -> str:
+    """The title, or one made up of the facts, since many feeds give none."""
+    if home.title:
+        return home.title
+    kind, where = home.property_type.capitalize() or _("Home"), home.neighbourhood or home.city
+    return _("%(kind)s in %(where)s") % {"kind": kind, "where": where} if where else kind
+
+
+@register.inclusion_tag("listings/enquiry_form.html")
+def enquiry_form(subject: str, listing: Listing | None = None, message: str = "", **extra: Any) -> dict[str, Any]:
+    return {"form": EnquiryForm.blank(subject, listing, message)} | extra

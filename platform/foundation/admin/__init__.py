@@ -1,0 +1,3 @@
+from foundation.admin import identity
+
+__all__ = ["identity"]

@@ -1,0 +1,14 @@
+from django import template
+
+from tourism.models import Place
+from tourism.ontology import store
+from tourism.pages.drawings import drawing_of, icon_of
+
+register = template.Library()
+register.simple_tag(drawing_of, name="drawing")
+register.filter("class_icon", icon_of)
+
+
+@register.filter
+def place_class_label(place: Place) -> str:
+    return store.class_of(place.categories).label

@@ -1,0 +1,1 @@
+"""Price estimates: markets, training, serving, pages and API. The model itself is in `model`."""

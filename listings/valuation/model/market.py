@@ -1,0 +1,109 @@
+"""A market's finished model: it turns homes into estimates with ranges, factors and search vectors."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from listings.valuation.model.calibration import Calibration
+from listings.valuation.model.columns import PLACE_NAMES, number
+from listings.valuation.model.limits import Refusal
+from listings.valuation.model.records import Array, Home
+from listings.valuation.model.valuer import Valuer
+
+# Factors that are not columns. No column's name starts with a colon.
+LOCATION, NEIGHBOURS, MOVEMENT, OTHER = ":location", ":neighbours", ":movement", ":other"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    price: float
+    low: float
+    high: float
+    typical: float
+    factors: dict[str, float]
+    """In money. Added to the typical home's price, they make this one's."""
+    vector: Array
+
+
+def fingerprint(key: int | None, home: Home) -> int:
+    """The same for every record of one home, whichever agent lists it."""
+    marks = [round(number(home.get(name)), 5) for name in ("latitude", "longitude", "area")]
+    text = repr(key if np.isnan(marks[0]) else marks)
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
+
+
+@dataclass(frozen=True)
+class Blind:
+    """A model that never saw these records, for valuing the homes that they belong to."""
+
+    keys: Array
+    fingerprints: Array
+    valuer: Valuer | None
+    """None where too few records remain."""
+
+
+@dataclass(frozen=True)
+class MarketModel:
+    valuer: Valuer
+    calibration: Calibration
+    blinds: list[Blind]
+
+    def estimate(self, homes: Sequence[Home], dates: Sequence[date]) -> list[Estimate | Refusal]:
+        return estimates(self.valuer, self.calibration, homes, dates)
+
+    def estimate_listed(self, keys: Sequence[int | None], homes: Sequence[Home], at: date) -> list[Estimate | Refusal]:
+        """Estimates that owe nothing to the homes' own prices. `keys` are their records' keys, if they have any."""
+        by_key, by_fingerprint = self.blind_numbers
+        numbers = [
+            by_key.get(key, by_fingerprint.get(fingerprint(key, home))) for key, home in zip(keys, homes, strict=True)
+        ]
+        results: list[Estimate | Refusal] = [Refusal.NO_MARKET] * len(homes)
+        for chosen in set(numbers):
+            rows = [row for row, each in enumerate(numbers) if each == chosen]
+            valuer = self.valuer if chosen is None else self.blinds[chosen].valuer
+            if valuer:
+                # The stretch was fitted on prices that may include these homes' own.
+                found = estimates(
+                    valuer, replace(self.calibration, stretch=0), [homes[r] for r in rows], [at] * len(rows)
+                )
+                for row, result in zip(rows, found, strict=True):
+                    results[row] = result
+        return results
+
+    @cached_property
+    def blind_numbers(self) -> tuple[dict[int | None, int], dict[int, int]]:
+        return (
+            {key: number for number, blind in enumerate(self.blinds) for key in blind.keys.tolist()},
+            {mark: number for number, blind in enumerate(self.blinds) for mark in blind.fingerprints.tolist()},
+        )
+
+    def vector(self, home: Home, at: date) -> Array:
+        return self.valuer.predict([home], np.array([at.toordinal()])).vectors[0]
+
+
+def estimates(
+    valuer: Valuer, calibration: Calibration, homes: Sequence[Home], dates: Sequence[date]
+) -> list[Estimate | Refusal]:
+    prediction = valuer.predict(homes, np.array([each.toordinal() for each in dates]))
+    prices, lows, highs = calibration.ranges(prediction)
+    typical = float(np.exp(valuer.hedonic.typical))
+    names = [LOCATION if column.name in PLACE_NAMES else column.name for column in valuer.stock.columns]
+
+    def estimate(row: int) -> Estimate:
+        price = float(prices[row])
+        total = np.log(price / typical)
+        # The logarithmic mean of the two prices turns effects that multiply into amounts that add up.
+        rate = (price - typical) / total if abs(total) > 1e-9 else price
+        factors = {OTHER: float(rate * (total - prediction.effects[row].sum()))}
+        amounts = (rate * prediction.effects[row]).tolist()
+        for name, amount in zip([*names, LOCATION, NEIGHBOURS, MOVEMENT], amounts, strict=True):
+            # What was only guessed about a home is no reason to give its owner.
+            stated = name if name.startswith(":") or homes[row].get(name) not in (None, "", []) else OTHER
+            factors[stated] = factors.get(stated, 0) + amount
+        return Estimate(price, float(lows[row]), float(highs[row]), typical, factors, prediction.vectors[row])
+
+    return [refusal or estimate(row) for row, refusal in enumerate(prediction.refusals)]

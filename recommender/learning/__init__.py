@@ -1,0 +1,1 @@
+"""Models, features and metrics. Nothing here imports Django, and only the `*_training` modules import torch."""

@@ -1,0 +1,98 @@
+"""The default method: candidates from several sources, ordered by one ranker."""
+
+from typing import Self
+
+import numpy as np
+
+from recommender.learning import encoder, ranker, statistics
+from recommender.learning.advice import Advisor
+from recommender.learning.arrays import Array, State, nest, part
+from recommender.learning.candidates import Candidates
+from recommender.learning.items import Items
+from recommender.learning.log import Log
+from recommender.learning.method import Lesson, Method, Ranking, Reason
+from recommender.learning.queries import Query
+from recommender.learning.signals import Signals
+
+NEWCOMER_BOOST = 0.5
+DISMISSAL_PENALTY = 3.0
+OTHER_MARKET_PENALTY = 100.0
+# A reason is given only if its signal passes the mark, and the first that does is given.
+REASONS = {
+    Reason.SEEN_BEFORE: ("seen", 0.5),
+    Reason.NEAR_YOU: ("near_you", 2.65),  # within 1 km
+    Reason.VIEWED_TOGETHER: ("with_recent", 1.5),
+    Reason.SIMILAR: ("shares_recent", 0.35),
+    Reason.NEW: ("fresh", 0.55),  # under a fortnight
+    Reason.NEAR_VIEWED: ("near_any", 2.65),
+    Reason.POPULAR: ("popular_lately", 2.2),  # twice the average
+}
+
+
+class Blend(Method):
+    name, label = "blend", "Blend"
+
+    def __init__(self, items: Items, advisor: Advisor, state: State) -> None:
+        super().__init__(items, advisor, state)
+        self.encoder = encoder.Encoder(items, part("encoder", state))
+        self.statistics = statistics.Statistics(part("statistics", state))
+        self.signals = Signals(items, advisor, self.encoder, self.statistics)
+        self.candidates = Candidates(items, self.encoder, self.statistics, self.signals.listed_at)
+        self.spaces = {"items": self.encoder.space}
+        names = self.signals.names
+        self.ranker = part("ranker", state) or {"linear": ranker.prior_weights(names, advisor)}
+        self.newcomer = [names.index("unclicked"), names.index("unexposed")]
+        self.reason_lines = [names.index(name) for name, _ in REASONS.values()]
+        self.reason_marks = np.array([[mark] for _, mark in REASONS.values()], np.float32)
+        self.reason_codes = np.array(list(REASONS))
+
+    @classmethod
+    def untrained(cls, items: Items, advisor: Advisor, log: Log, views: Array | None = None) -> Self:
+        """The no-model list: content, distance and counts. Any process can build it, without torch."""
+        state = nest("encoder", encoder.initial_state(items, seed=0))
+        return cls(items, advisor, state | nest("statistics", statistics.count(items, log, views)))
+
+    @classmethod
+    def fit(cls, lesson: Lesson) -> State:
+        from recommender.learning import blend_training
+
+        return blend_training.fit(cls, lesson)
+
+    def refit(self, lesson: Lesson) -> Self:
+        from recommender.learning import blend_training
+
+        return type(self)(lesson.items, lesson.advisor, blend_training.catch_up(self.state, lesson))
+
+    @property
+    def learned(self) -> bool:
+        return "ranker.linear" in self.state
+
+    def update(self, rows: Array) -> None:
+        self.encoder.update(rows)
+        self.statistics.extend(len(self.items))
+        listed_at = np.minimum(self.items.listed_at, self.statistics.first_click)
+        self.signals.listed_at = self.candidates.listed_at = listed_at
+
+    def measure(self, query: Query, count: int) -> tuple[Array, Array]:
+        """Candidates and their signals."""
+        rows, evidence = self.candidates.find(query, count, self.advisor)
+        if not len(rows):
+            return rows, np.zeros((len(self.signals.names), 0), np.float32)
+        return rows, self.signals.measure(query, rows, evidence, self.advisor)
+
+    def rank(self, query: Query, count: int) -> Ranking:
+        rows, signals = self.measure(query, count)
+        scores = ranker.score(signals.T, self.ranker) + self.advisor.steer(query, rows)
+        if self.learned:
+            scores += NEWCOMER_BOOST * signals[self.newcomer[0]] * signals[self.newcomer[1]]
+        if len(dismissed := query.history.dismissed[-50:]):
+            weights = np.full((1, len(dismissed)), len(dismissed) ** -0.5)
+            scores -= DISMISSAL_PENALTY * self.signals.likeness(rows, dismissed, weights)[0]
+        if len(query.history):
+            familiar = self.items.markets[query.history.rows[-20:], None] == self.items.markets[rows]
+            scores -= OTHER_MARKET_PENALTY * ~familiar.any((0, 2))
+        passed = signals[self.reason_lines] > self.reason_marks
+        otherwise = Reason.FOLLOWS_HISTORY if len(query.history) else Reason.ON_OFFER
+        reasons = np.where(passed.any(0), self.reason_codes[passed.argmax(0)], otherwise.value)
+        explained = dict(zip(self.signals.names, signals, strict=True)) if "explain" in query.wishes else None
+        return Ranking(rows, scores, reasons, explained)

@@ -1,0 +1,101 @@
+"""Train `blend` in stages, so that the ranker learns from events that its inputs have not seen."""
+
+import copy
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from recommender.learning import encoder, encoder_training, ranker, ranker_training, statistics
+from recommender.learning.arrays import Array, State, among, nest, part
+from recommender.learning.candidates import USUAL_COUNT
+from recommender.learning.items import Items
+from recommender.learning.method import Lesson
+from recommender.learning.queries import Pool, Query
+
+if TYPE_CHECKING:
+    from recommender.learning.blend import Blend
+
+RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.2, 24_000, 30
+HIDDEN_SHARE = 0.1
+HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
+
+
+def fit(blend: type["Blend"], lesson: Lesson) -> State:
+    items, log, random = lesson.items, lesson.log, np.random.default_rng(lesson.seed)
+    cases = log.cases()
+    cases = cases[len(cases) - min(int(len(cases) * RANKER_SHARE), RANKER_CASES) :]
+    if len(cases) < MIN_RANKER_CASES:
+        return blend.untrained(items, lesson.advisor, log, lesson.views).state
+
+    # Some items are struck from the earlier events, so that the ranker meets new ones as often as a site does.
+    earlier, hidden = log[: cases[0]], random.random(len(items)) < HIDDEN_SHARE
+    earlier = earlier[~hidden[earlier.rows]]
+    staged = _as_if_new(items, hidden, log.times[cases[0]])
+    weights = encoder_training.train(
+        items,
+        earlier,
+        encoder.initial_state(items, lesson.seed),
+        passes=6,
+        half_life=0.3,
+        seed=lesson.seed,
+        report=lambda share: lesson.report(0.5 * share, "Training the session encoder"),
+    )
+    state = nest("encoder", weights) | nest("statistics", statistics.count(staged, earlier))
+    inputs = blend(staged, lesson.advisor, state)
+    examples = _examples(inputs, lesson, cases, random)
+    if len(examples.signals) >= MIN_RANKER_CASES // 2:
+        lesson.report(0.8, "Training the ranker")
+        prior = ranker.prior_weights(inputs.signals.names, lesson.advisor)
+        state |= nest("ranker", ranker_training.train(examples, prior, lesson.seed))
+    return catch_up(state, lesson)
+
+
+def catch_up(state: State, lesson: Lesson) -> State:
+    """Bring the ranker's inputs up to the end of the log. The ranker itself stays."""
+    if part("ranker", state):
+        weights = encoder_training.train(
+            lesson.items,
+            lesson.log,
+            part("encoder", state),
+            passes=2,
+            half_life=0.08,
+            seed=lesson.seed + 1,
+            report=lambda share: lesson.report(0.9 + 0.1 * share, "Learning from the newest events"),
+        )
+        state = state | nest("encoder", weights)
+    return state | nest("statistics", statistics.count(lesson.items, lesson.log, lesson.views))
+
+
+def _as_if_new(items: Items, hidden: Array, time: float) -> Items:
+    staged = copy.copy(items)
+    staged.listed_at = np.where(hidden, np.maximum(items.listed_at, time), items.listed_at)
+    staged.added_at = np.where(hidden, np.maximum(items.added_at, time), items.added_at)
+    return staged
+
+
+def _examples(inputs: "Blend", lesson: Lesson, cases: Array, random: np.random.Generator) -> ranker_training.Examples:
+    """Each case's candidates, found and measured as in serving, and thinned to the likeliest and a sample."""
+    log, width = lesson.log, 1 + HARD_NEGATIVES + OTHER_NEGATIVES
+    pool = Pool(lesson.on_offer(cases))
+    signals = np.zeros((len(cases), width, len(inputs.signals.names)), np.float32)
+    offsets, seen = np.full((len(cases), width), -np.inf, np.float32), np.zeros((len(cases), width), bool)
+    likely = inputs.signals.names.index("encoder")
+    kept = []
+    for number, event in enumerate(cases.tolist()):
+        query = Query(log.history_before(event), log.context_of(event), pool, exclude_seen=False)
+        rows, table = inputs.measure(query, USUAL_COUNT)
+        (real,) = np.nonzero(rows == log.rows[event])
+        if len(real):
+            others = np.argsort(-table[likely])
+            others = others[others != real[0]]
+            rest = others[HARD_NEGATIVES:]
+            chosen = np.r_[real, others[:HARD_NEGATIVES], random.permutation(rest)[:OTHER_NEGATIVES]]
+            at, size = len(kept), len(chosen)
+            signals[at, :size], seen[at, :size] = table.T[chosen], among(rows[chosen], query.seen)
+            offsets[at, :size] = 0
+            offsets[at, 1 + HARD_NEGATIVES : size] = np.log(max(len(rest) / OTHER_NEGATIVES, 1))
+            kept.append(event)
+        if number % 2000 == 0:
+            lesson.report(0.5 + 0.3 * number / len(cases), "Replaying recent visits for the ranker")
+    count = len(kept)
+    return ranker_training.Examples(signals[:count], offsets[:count], seen[:count], np.sqrt(log.strengths[kept]))

@@ -1,0 +1,82 @@
+"""Where `blend` looks for the hundred or so items that are worth ranking."""
+
+import numpy as np
+
+from foundation.geography import to_points
+from recommender.learning.advice import Advisor
+from recommender.learning.arrays import Array, among, best, distinct
+from recommender.learning.encoder import Encoder
+from recommender.learning.items import Items
+from recommender.learning.neighbours import Map
+from recommender.learning.queries import Query
+from recommender.learning.signals import Evidence, fade
+from recommender.learning.statistics import POPULARITY, Statistics
+
+QUOTAS = {"neighbours": 60, "co-visits": 40, "history": 40, "nearby": 20, "new": 10, "popular": 10}
+USUAL_COUNT = 30  # longer lists get larger quotas
+RANK_ALL_UP_TO = 400
+CO_VISIT_EVENTS = 20
+
+
+class Candidates:
+    def __init__(self, items: Items, encoder: Encoder, statistics: Statistics, listed_at: Array) -> None:
+        self.items, self.encoder, self.statistics, self.listed_at = items, encoder, statistics, listed_at
+        self.map = Map(items)
+        self.quotas = QUOTAS
+
+    def find(self, query: Query, count: int, advisor: Advisor) -> tuple[Array, Evidence]:
+        history, context, evidence = query.history, query.context, Evidence(fade(query))
+        if context.latitude is not None and context.longitude is not None:
+            evidence.position = to_points(context.latitude, context.longitude)
+        if len(history):
+            evidence.vector, evidence.summary = self.encoder.read(history)
+            evidence.together, evidence.together_scores = self.statistics.viewed_with(
+                history.rows[-CO_VISIT_EVENTS:], evidence.fading[:, -CO_VISIT_EVENTS:]
+            )
+        if len(query.pool.rows) <= max(RANK_ALL_UP_TO, count):
+            return query.allowed_rows(), evidence
+        quotas = {source: quota * max(count, USUAL_COUNT) // USUAL_COUNT for source, quota in self.quotas.items()}
+        rows = distinct(np.concatenate([advisor.candidates(query), *self._sources(query, evidence, quotas)]))
+        rows = rows[query.allows(rows)]
+        if not len(history) or len(rows) < count:
+            everywhere = self._orders(query, None)[0][: 2 * count + len(query.barred)]
+            rows = distinct(np.concatenate([rows, everywhere[query.allows(everywhere)]]))
+        return rows, evidence
+
+    def _sources(self, query: Query, evidence: Evidence, quotas: dict[str, int]) -> list[Array]:
+        """Only the history itself offers seen items, so what else is found does not depend on `exclude_seen`."""
+        history, found = query.history, []
+        known = query.barred if query.exclude_seen else distinct(np.concatenate([query.barred, query.seen]))
+        market = tuple(self.items.markets[history.rows[-1]].tolist()) if len(history) else None
+        popular, newest, dates = self._orders(query, market)
+        for source, order in ("popular", popular), ("new", newest[dates.searchsorted(-query.context.time - 60) :]):
+            first = order[: quotas[source] + len(known)]
+            found.append(first[~among(first, known)][: quotas[source]])
+        if evidence.vector is not None and quotas["neighbours"]:
+            found.append(self.encoder.space.nearest(evidence.vector, query, quotas["neighbours"], known))
+        if evidence.together is not None and evidence.together_scores is not None:
+            open_ = query.pool.mask[evidence.together] & ~among(evidence.together, known)
+            scores = evidence.together_scores[1:, open_].sum(0)
+            found.append(evidence.together[open_][best(scores, quotas["co-visits"])])
+        if len(history) and not query.exclude_seen:
+            visits = np.bincount(query.seen.searchsorted(history.rows), evidence.fading[1:].sum(0))
+            found.append(query.seen[best(visits, quotas["history"])])
+        centre, quota = evidence.position, 3 * quotas["nearby"]
+        if centre is None and len(history):
+            centre, quota = self.items.points[history.rows[-1]], quotas["nearby"]
+        if centre is not None and quota and not np.isnan(centre[0]):
+            found.append(self.map.nearest(centre, query, quota, known))
+        return found
+
+    def _orders(self, query: Query, market: tuple[int, ...] | None) -> tuple[Array, Array, Array]:
+        """A market's items by popularity, and by newness with their dates negated."""
+        memo = query.pool.memo
+        if (self, market) not in memo:
+            rows = query.pool.rows
+            if market:
+                rows = rows[(self.items.markets[rows] == market).all(1)]
+            dates = -np.where(np.isnan(self.listed_at[rows]), self.items.added_at[rows], self.listed_at[rows])
+            newest = np.lexsort((-rows, dates))
+            popularity = self.statistics.popularity[rows[newest], POPULARITY.index("popular_lately")]
+            memo[self, market] = rows[newest][np.argsort(-popularity, kind="stable")], rows[newest], dates[newest]
+        return memo[self, market]

@@ -1,0 +1,64 @@
+"""Nearest items by inner product and by distance, under a query's filters."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from recommender.learning.arrays import Array, among, best, distinct
+from recommender.learning.items import Items
+from recommender.learning.queries import Query
+
+if TYPE_CHECKING:
+    from scipy.spatial import cKDTree
+
+MAX_FETCH = 1000  # the most that pgvector's HNSW index returns
+
+
+class Space:
+    """A vector for every item. Serving attaches the pgvector table that holds them as `index`."""
+
+    def __init__(self, items: Items, vectors: Array) -> None:
+        self.items, self.vectors = items, vectors
+        self.index: Callable[[Array, int], Array] | None = None
+
+    def nearest(self, vector: Array, query: Query, count: int, barred: Array | None = None) -> Array:
+        """Up to `count` allowed rows with the largest inner product, best first."""
+        pool, barred = query.pool, query.barred if barred is None else barred
+        if self.index and not pool.narrow:
+            found = self.index(vector, min(int((count + len(barred)) / pool.share), MAX_FETCH))
+            if len(self.items.changed):
+                found = distinct(np.concatenate([found, self.items.changed]))
+            found = found[pool.mask[found] & ~among(found, barred)]
+            if len(found) >= count // 2 + 1:
+                return found[best(self.vectors[found] @ vector, count)]
+        scores = self.vectors[pool.rows] @ vector if pool.narrow else (self.vectors @ vector)[pool.rows]
+        found = pool.rows[best(scores, count + len(barred))]
+        return found[~among(found, barred)][:count]
+
+
+class Map:
+    def __init__(self, items: Items) -> None:
+        self.items = items
+        self.located = np.flatnonzero(~np.isnan(items.points[:, 0]))
+        self.points = items.points[self.located]
+
+    @cached_property
+    def tree(self) -> "cKDTree":
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self.points, balanced_tree=False)
+
+    def nearest(self, point: Array, query: Query, count: int, barred: Array) -> Array:
+        pool = query.pool
+        fetch = int((count + min(len(barred), count)) / max(pool.share, 1e-9))
+        if pool.narrow or fetch >= len(self.located):
+            found = pool.rows
+        else:
+            found = self.located[self.tree.query(point, fetch)[1]]
+            if not len(self.items.changed):
+                return found[pool.mask[found] & ~among(found, barred)][:count]
+            found = distinct(np.concatenate([found, self.items.changed]))
+        found = found[pool.mask[found] & ~among(found, barred) & ~np.isnan(self.items.points[found, 0])]
+        return found[best(-((self.items.points[found] - point) ** 2).sum(1), count)]

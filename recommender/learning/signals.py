@@ -1,0 +1,167 @@
+"""What the ranker is told about each candidate. Training and serving both call `Signals.measure`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.learning.advice import Advisor
+from recommender.learning.arrays import Array
+from recommender.learning.clock import DAY, HOUR
+from recommender.learning.encoder import Encoder, token_weights
+from recommender.learning.items import Items
+from recommender.learning.queries import HISTORY_LIMIT, Query
+from recommender.learning.statistics import POPULARITY, Statistics, slot
+
+RECENT = 100  # events compared with each candidate by attributes and by distance
+# Weights of a history's events, oldest first: the last alone, the last few, and all nearly alike.
+FADING = (np.array([0.0, 0.75, 0.99])[:, None] ** np.arange(HISTORY_LIMIT)[::-1]).astype(np.float32)
+FADING[FADING < 1e-9] = 0
+
+GROUPS = {
+    "popularity": POPULARITY,
+    "age": ("fresh", "age", "not_yet_listed"),
+    "timing": ("usual_time",),
+    "visitor": ("history_length", "time_since_last", "just_now", "returns"),
+    "encoder": ("encoder", "encoder_behind", "like_last", "like_recent", "like_all"),
+    "co-visits": ("with_last", "with_recent", "with_all"),
+    "text": ("shares_last", "shares_recent", "shares_all"),
+    "attributes": ("matches_last", "matches_recent", "matches_all"),
+    "distance": ("near_last", "near_recent", "near_all", "near_any", "around_all", "near_you"),
+    "habits": (
+        *("seen", "visits", "visits_lately", "visits_recent", "visits_at_this_hour", "visits_at_this_minute"),
+        *("visits_on_such_days", "visits_after_last", "was_last", "time_since_visit", "visited_today"),
+    ),
+}
+
+
+@dataclass(slots=True)
+class Evidence:
+    """What finding the candidates has already worked out about a query."""
+
+    fading: Array  # (3, events), each line summing to one
+    vector: Array | None = None
+    summary: Array | None = None
+    together: Array | None = None
+    together_scores: Array | None = None
+    position: Array | None = None
+
+
+def fade(query: Query) -> Array:
+    weights = FADING[:, HISTORY_LIMIT - len(query.history) :] * query.history.strengths
+    return weights / (weights.sum(1, keepdims=True) + np.float32(1e-9))
+
+
+def names_by_group(items: Items, advisor: Advisor) -> dict[str, tuple[str, ...]]:
+    schema = items.schema
+    return GROUPS | {
+        "each attribute": (
+            *(f"same {name}" for name in [*schema.labels, *schema.numbers]),
+            *(f"far in {name}" for name in schema.numbers),
+        ),
+        "catalog": tuple(advisor.signal_weights),
+    }
+
+
+class Signals:
+    def __init__(self, items: Items, advisor: Advisor, encoder: Encoder, statistics: Statistics) -> None:
+        self.items, self.encoder, self.statistics = items, encoder, statistics
+        self.listed_at = np.minimum(items.listed_at, statistics.first_click)
+        self.names: list[str] = []
+        self.lines: dict[str, slice] = {}
+        for group, names in names_by_group(items, advisor).items():
+            self.lines[group] = slice(len(self.names), len(self.names) + len(names))
+            self.names += names
+
+    def measure(self, query: Query, rows: Array, evidence: Evidence, advisor: Advisor) -> Array:
+        """A line for each of `names` and a column for each row. What is unknown stays zero."""
+        table, lines, now = np.zeros((len(self.names), len(rows)), np.float32), self.lines, query.context.time
+        table[lines["popularity"]] = self.statistics.popularity[rows].T
+        days = (now - self.listed_at[rows]) / DAY
+        age = np.log1p(np.maximum(days, 0))
+        table[lines["age"]] = np.fmax([np.exp(-age * age / 12), age / 4, days < -1], 0)
+        hours, weekends = self.items.clock.hours(np.append(() if query.exclude_seen else query.history.times, now))
+        table[lines["timing"]] = self.statistics.timing[rows, slot(hours[-1], weekends[-1])]
+        table[lines["catalog"]] = advisor.signals(query, rows)
+        self._distance(table[lines["distance"]], query, rows, evidence)
+        if len(query.history):
+            length, gap = len(query.history), max(now - query.history.times[-1], 0) / HOUR
+            about = np.log([length, 1 + gap, 1 + 1 / (gap + 0.2), length / len(query.seen)])
+            table[lines["visitor"]] = about[:, None]
+            self._learned(table, rows, evidence)
+            self._content(table, query, rows, evidence.fading[:, -RECENT:])
+            if not query.exclude_seen:
+                self._habits(table[lines["habits"]], query, rows, hours, weekends)
+        return table
+
+    def _learned(self, table: Array, rows: Array, evidence: Evidence) -> None:
+        assert evidence.vector is not None and evidence.summary is not None
+        vectors, out = self.encoder.space.vectors[rows].T, table[self.lines["encoder"]]
+        scores = evidence.vector @ vectors
+        behind = scores - scores.max()
+        out[0], out[1] = behind - np.log(np.exp(behind).sum()) + 6, behind / 2
+        out[2:] = evidence.summary @ vectors
+        if evidence.together is not None and evidence.together_scores is not None and len(evidence.together):
+            places = evidence.together.searchsorted(rows)
+            found = evidence.together.take(places, mode="clip") == rows
+            table[self.lines["co-visits"]] = np.log1p(evidence.together_scores.take(places, 1, mode="clip") * found * 300)
+
+    def likeness(self, rows: Array, others: Array, weights: Array) -> Array:
+        """The cosine of each row's tokens with those of `others`, averaged by each line of `weights`."""
+        items = self.items
+        theirs, size = items.tokens[others].ravel(), len(items.schema.weights)
+        held = token_weights(items, others) * items.schema.weights[items.tokens[others]]
+        tokens = items.tokens[rows].astype(np.intp)
+        sums = [np.bincount(theirs, (held * line[:, None]).ravel(), size)[tokens].sum(1) for line in weights]
+        return sums / items.norms[rows]
+
+    def _content(self, table: Array, query: Query, rows: Array, fading: Array) -> None:
+        items, recent, out = self.items, query.history.rows[-RECENT:], table[self.lines["each attribute"]]
+        table[self.lines["text"]] = self.likeness(rows, recent, fading)
+        if fields := items.codes.shape[1]:
+            theirs = items.codes[recent]
+            same = np.where(theirs, theirs, -1)[:, :, None] == items.codes[rows].T
+            shares = (fading @ same.reshape(len(recent), -1).astype(np.float32)).reshape(3, fields, -1)
+            table[self.lines["attributes"]] = shares.sum(1) / fields
+            out[:fields] = (shares[1] + shares[2]) / 2
+        if items.ranks.shape[1]:
+            gaps = abs(items.ranks[recent[-8:], :, None] - items.ranks[rows].T)
+            gaps[np.isnan(gaps)] = 1 / 3  # as far apart as two values are on average
+            out[fields:] = (fading[1, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
+
+    def _distance(self, out: Array, query: Query, rows: Array, evidence: Evidence) -> None:
+        points = self.items.points[rows]
+        if evidence.position is not None:
+            out[5] = _nearness(((points - evidence.position) ** 2).sum(1))
+        if len(query.history):
+            theirs = self.items.points[query.history.rows[-RECENT:]]
+            squares = (theirs * theirs).sum(1)[:, None] + (points * points).sum(1) - 2 * theirs @ points.T
+            squares = np.fmin(abs(squares), FAR_KM**2).astype(np.float32)
+            nearness, fading = _nearness(squares), evidence.fading[:, -RECENT:]
+            out[:3], out[3] = fading @ nearness, nearness.max(0)
+            out[4] = np.log1p(100 * fading[2] @ (1 / (1 + 10 * squares)))
+
+    def _habits(self, out: Array, query: Query, rows: Array, hours: Array, weekends: Array) -> None:
+        history = query.history
+        visits = rows[:, None] == history.rows
+        seen = visits.any(1)
+        visits, days = visits[seen], np.maximum(query.context.time - history.times, 0) / DAY
+        apart = 12 - abs(12 - abs(hours[:-1] - hours[-1]))
+        alike, lately = weekends[:-1] == weekends[-1], np.exp2(-days / 30) + 0.1
+        after_last = np.r_[False, history.rows[:-1] == history.rows[-1]] * lately
+        at_hour = lately * (0.3 + 0.7 * alike)
+        weights = [np.ones(len(days)), lately, FADING[1, -len(days) :], at_hour * np.exp(-(apart**2) / 8)]
+        weights += [at_hour * np.exp(-2 * apart**2), lately * alike, after_last]
+        stacked = np.array(weights, np.float32)
+        since = np.where(visits, days, np.inf).min(1)
+        out[0] = seen
+        out[1:8, seen] = np.log1p(30 * (stacked @ visits.T) / (stacked.sum(1, keepdims=True) + 0.5))
+        out[8] = rows == history.rows[-1]
+        out[9, seen], out[10, seen] = np.log1p(since * 24) / 2, np.exp(-3 * since)
+
+
+FAR_KM = 200
+
+
+def _nearness(squared_km: Array) -> Array:
+    """Zero from `FAR_KM` on, or if unknown, and about four at the same spot."""
+    return np.fmax(np.log(FAR_KM**2 / (squared_km + 0.005)) / 4, 0)

@@ -1,0 +1,118 @@
+"""What counting alone tells: how popular each item is, when, and which are viewed together."""
+
+import numpy as np
+
+from recommender.learning.arrays import NO_ROWS, Array, State, distinct, grown
+from recommender.learning.items import Items
+from recommender.learning.log import Log
+
+REACH = 8  # events this far apart in one history still count as together
+NEIGHBOURS_KEPT = 100
+BACKWARDS = 0.7
+DAY_PARTS = 8
+POPULARITY = ("popular_ever", "popular_lately", "popular_now", "audience", "loyalty", "unclicked", "unexposed")
+
+
+def count(items: Items, log: Log, views: Array | None = None) -> State:
+    """`views` adds views that belong to no visitor, by row."""
+    log, size = log.liked(), len(items)
+    clicks = np.bincount(log.rows, minlength=size)
+    anonymous = np.zeros(size) if views is None else views
+
+    def rate(half_life: float) -> Array:
+        weights = log.recency(half_life) * log.strengths
+        sums = np.bincount(log.rows, weights, size) + anonymous
+        return np.log1p(4 * size * sums / (sums.sum() + size / 4))
+
+    pairs = np.unique(np.unique(log.visitors, return_inverse=True)[1] * size + log.rows)
+    audience = np.bincount(pairs % max(size, 1), minlength=size)
+    first_click = np.full(size, np.inf)
+    first_click[log.rows[::-1]] = log.times[::-1]
+    since = np.fmin(np.where(np.isnan(items.listed_at), items.added_at, items.listed_at), first_click)
+    # The clicks that an average item has had since this one appeared: few means new, many with none means stale.
+    exposure = (len(log) - log.times.searchsorted(since)) / max(size, 1)
+    columns = {
+        "popular_ever": rate(1),
+        "popular_lately": rate(0.1),
+        "popular_now": rate(0.015),
+        "audience": np.log1p(4 * size * audience / (audience.sum() + size / 4)),
+        "loyalty": np.log((clicks + 1) / (audience + 1)),
+        "unclicked": clicks == 0,
+        "unexposed": 1 / (1 + exposure),
+    }
+    return {
+        "popularity": np.column_stack([columns[name] for name in POPULARITY]).astype(np.float32),
+        "first_click": first_click,
+        "timing": _timing(items, log),
+        **_together(log, size),
+    }
+
+
+def slot(hours: Array, weekend: Array) -> Array:
+    return (hours * DAY_PARTS / 24).astype(np.int64) + DAY_PARTS * weekend
+
+
+def _timing(items: Items, log: Log) -> Array:
+    """How much likelier than usual each item is in each part of the week, leaning on its kind where counts are few."""
+    slots, size = 2 * DAY_PARTS, len(items)
+    counts = np.bincount(log.rows * slots + slot(*items.clock.hours(log.times)), minlength=size * slots)
+    counts = counts.reshape(size, slots).astype(np.float32)
+    usual = (counts.sum(0) + 1) / (counts.sum() + slots)
+    kinds = np.unique(items.codes[:, 0], return_inverse=True)[1] if items.codes.shape[1] else np.zeros(size, int)
+    of_kind = np.zeros((size, slots), np.float32)
+    np.add.at(of_kind, kinds, counts)
+    expected = ((of_kind + 20 * usual) / (of_kind.sum(1, keepdims=True) + 20))[kinds]
+    return np.log((counts + 8 * expected) / (counts.sum(1, keepdims=True) + 8) / usual).astype(np.float16)
+
+
+def _together(log: Log, size: int) -> State:
+    from scipy import sparse
+
+    order = log.by_visitor
+    rows, depth = log.rows[order].astype(np.int32), log.depth[order]
+    weights = ((0.1 + log.recency(0.2)) * np.sqrt(log.strengths))[order]
+    forwards = sparse.csr_array((size, size), dtype=np.float32)
+    for gap in range(1, REACH + 1):
+        later = np.flatnonzero(depth >= gap)
+        later = later[rows[later] != rows[later - gap]]
+        forwards += sparse.csr_array((weights[later] / np.float32(gap), (rows[later - gap], rows[later])), (size, size))
+    both = (forwards + BACKWARDS * forwards.T).tocsr()
+    owners = np.repeat(np.arange(size, dtype=np.int32), np.diff(both.indptr))
+    # Damping keeps one visitor's daily round from outweighing many visitors' single choices.
+    both.data = both.data**0.8
+    shares = both.data / (both.sum(1)[owners] + 1)
+    order = np.argsort(owners - shares.astype(float))
+    kept = order[np.arange(len(order)) - both.indptr[owners] < NEIGHBOURS_KEPT]
+    return {
+        "starts": np.r_[0, np.cumsum(np.bincount(owners[kept], minlength=size))],
+        "others": both.indices[kept].astype(np.int32),
+        "shares": shares[kept].astype(np.float32),
+    }
+
+
+class Statistics:
+    def __init__(self, state: State) -> None:
+        self.popularity, self.timing, self.first_click = state["popularity"], state["timing"], state["first_click"]
+        self.starts, self.others, self.shares = state["starts"], state["others"], state["shares"]
+
+    def extend(self, size: int) -> None:
+        """Make room for items that came after the counting. They have had no clicks and no exposure."""
+        known = len(self.popularity)
+        self.popularity, self.timing = grown(self.popularity, size), grown(self.timing, size)
+        self.popularity[known:, [POPULARITY.index("unclicked"), POPULARITY.index("unexposed")]] = 1
+        self.first_click = np.pad(self.first_click, (0, size - known), constant_values=np.inf)
+        self.starts = np.pad(self.starts, (0, size - known), mode="edge")
+
+    def viewed_with(self, rows: Array, weights: Array) -> tuple[Array, Array]:
+        """Items viewed with any of `rows`, ascending, and a line of scores for each line of `weights`."""
+        starts = self.starts[rows]
+        lengths = self.starts[rows + 1] - starts
+        sources = np.repeat(np.arange(len(rows)), lengths)
+        if not len(sources):
+            return NO_ROWS, np.zeros((len(weights), 0), np.float32)
+        entries = np.arange(len(sources)) + (starts - lengths.cumsum() + lengths)[sources]
+        others = self.others[entries]
+        found = distinct(others)
+        table = np.zeros((len(rows), len(found)), np.float32)
+        table[sources, found.searchsorted(others)] = self.shares[entries]
+        return found.astype(np.int64), weights @ table

@@ -1,4 +1,6 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+from django.db.models.signals import post_migrate, post_save
 from django.utils.translation import gettext_lazy as _
 
 
@@ -8,6 +10,10 @@ class RecommenderConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
-        from recommender.models import ModelVersion, Scenario
+        from recommender import scenarios, vectors
+        from recommender.models import Boost, ModelVersion, Pin, Scenario
 
-        revisions.watch(ModelVersion, Scenario)
+        revisions.watch(Boost, ModelVersion, Pin, Scenario)
+        connection_created.connect(vectors.prepare_connection)
+        post_migrate.connect(scenarios.create_missing, sender=self)
+        post_save.connect(scenarios.train_if_needed, sender=Scenario)

@@ -5,11 +5,25 @@ from typing import Any
 
 import psycopg
 from django.db import connection
+from psycopg.adapt import Dumper
+
+
+class Untyped(bytes):
+    """A value already in the binary format of whichever type the statement expects."""
+
+
+class UntypedDumper(Dumper):
+    format = psycopg.pq.Format.BINARY
+
+    def dump(self, value: Untyped) -> bytes:
+        return value
+
+
+psycopg.adapters.register_dumper(Untyped, UntypedDumper)
 
 
 def prepared(statement: str, values: Sequence[Any] | Mapping[str, Any] | None = None) -> list[tuple[Any, ...]]:
     """Run a statement that PostgreSQL plans once per connection. Django's own cursors never prepare."""
     database = connection.connection or connection.cursor().connection
-    database.prepare_threshold = database.prepare_threshold or 1_000_000  # None, Django's default, forbids it
     with connection.wrap_database_errors:
         return psycopg.Cursor(database).execute(statement, values, prepare=True, binary=True).fetchall()

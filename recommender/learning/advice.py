@@ -1,10 +1,12 @@
 """How a catalog brings what it knows of its subject into a list. The plain advisor knows nothing."""
 
+from typing import Any
+
 import numpy as np
 
 from recommender.learning.arrays import NO_ROWS, Array
 from recommender.learning.items import Items
-from recommender.learning.queries import Query
+from recommender.learning.queries import Context, Query
 
 
 class Advisor:
@@ -14,6 +16,10 @@ class Advisor:
     def __init__(self, items: Items) -> None:
         """Built anew whenever the items or the site's settings change, so tables can be worked out here."""
         self.items = items
+
+    def restrict(self, context: Context, wishes: dict[str, Any]) -> Array | None:
+        """A mask of the rows that suit this one request, such as those within reach, or None for all."""
+        return None
 
     def candidates(self, query: Query) -> Array:
         """A few dozen rows that `blend` should consider besides its own."""

@@ -25,7 +25,7 @@ def fit(blend: type["Blend"], lesson: Lesson) -> State:
     cases = log.cases()
     cases = cases[len(cases) - min(int(len(cases) * RANKER_SHARE), RANKER_CASES) :]
     if len(cases) < MIN_RANKER_CASES:
-        return blend.untrained(items, lesson.advisor, log, lesson.views).state
+        return nest("encoder", encoder.initial_state(items, lesson.seed))
 
     # Some items are struck from the earlier events, so that the ranker meets new ones as often as a site does.
     earlier, hidden = log[: cases[0]], random.random(len(items)) < HIDDEN_SHARE
@@ -47,17 +47,17 @@ def fit(blend: type["Blend"], lesson: Lesson) -> State:
         lesson.report(0.8, "Training the ranker")
         prior = ranker.prior_weights(inputs.signals.names, lesson.advisor)
         state |= nest("ranker", ranker_training.train(examples, prior, lesson.seed))
-    return catch_up(state, lesson)
+    return state
 
 
-def catch_up(state: State, lesson: Lesson) -> State:
+def catch_up(state: State, lesson: Lesson, passes: float) -> State:
     """Bring the ranker's inputs up to the end of the log. The ranker itself stays."""
     if part("ranker", state):
         weights = encoder_training.train(
             lesson.items,
             lesson.log,
             part("encoder", state),
-            passes=2,
+            passes=passes,
             half_life=0.08,
             seed=lesson.seed + 1,
             report=lambda share: lesson.report(0.9 + 0.1 * share, "Learning from the newest events"),

@@ -40,10 +40,12 @@ def train(
     depths, fading = tensor(log.depth[log.by_visitor]), tensor(encoder.FADING)
     tokens, token_weights = tensor(items.tokens.astype(np.int32)), tensor(encoder.token_weights(items, slice(None)))
     back = torch.arange(encoder.WINDOW, 0, -1, device=device)
-    sampled = len(items) > FULL_SOFTMAX_UP_TO
+    # An item with no clicks may never have been shown. As a wrong answer it would learn to avoid every query.
+    clicked = tensor(np.unique(log.rows))
+    sampled = len(clicked) > FULL_SOFTMAX_UP_TO
     # How often an item is expected among a batch's choices, which a sampled softmax must divide out.
-    expected = BATCH * np.bincount(log.rows[drawn], minlength=len(items)) / len(drawn) + SAMPLED_NEGATIVES / len(items)
-    correction = tensor(np.log(-np.expm1(-expected)), torch.float32)
+    expected = BATCH * np.bincount(log.rows[drawn], minlength=len(items)) / len(drawn)
+    correction = tensor(np.log(-np.expm1(-expected - SAMPLED_NEGATIVES / len(clicked))), torch.float32)
 
     weights = {name: tensor(array, torch.float32).requires_grad_() for name, array in start.items()}
     ids = weights["ids"]
@@ -56,10 +58,10 @@ def train(
     for step, places in enumerate(batches):
         earlier, known = (places[:, None] - back).clamp(min=0), back <= depths[places, None]
         targets = rows[places]
+        choices = clicked
         if sampled:
-            choices = torch.cat([targets, torch.randint(len(items), (SAMPLED_NEGATIVES,), device=device)]).unique()
-        else:
-            choices = torch.arange(len(items), device=device)
+            negatives = clicked[torch.randint(len(clicked), (SAMPLED_NEGATIVES,), device=device)]
+            choices = torch.cat([targets, negatives]).unique()
         needed, where = torch.cat([choices, rows[earlier][known]]).unique(return_inverse=True)
         with mixed_precision(device):
             # Hiding ids at random teaches the tokens to stand alone, as they must for a new item.

@@ -58,9 +58,8 @@ class Items:
         """Read a whole catalog. Given a sample to fit the schema on, it streams."""
         if sample is None:
             items = sample = list(items)
-        table, stream = cls(Schema.fit(sample), Clock.zone_at(positions(sample))), iter(items)
-        while chunk := list(islice(stream, CHUNK)):
-            table.write(chunk)
+        table = cls(Schema.fit(sample), Clock.zone_at(positions(sample)))
+        table.write_all(items)
         table.changed = NO_ROWS
         return table
 
@@ -81,8 +80,12 @@ class Items:
         width = max(int(columns["tokens"].any(0).sum()), self.tokens.shape[1] if self.keys else 1)
         return columns | {"tokens": columns["tokens"][:, :width]}
 
-    def write(self, items: Sequence[Item]) -> Array:
+    def write_all(self, items: Iterable[Item]) -> Array:
         """Add or replace items, and return their rows."""
+        stream = iter(items)
+        return np.concatenate([NO_ROWS, *map(self._write, iter(lambda: list(islice(stream, CHUNK)), []))])
+
+    def _write(self, items: Sequence[Item]) -> Array:
         columns = self._encode(items)
         rows = np.array([self.row_of_id.setdefault(item.id, len(self.row_of_id)) for item in items], np.int64)
         self.keys += [""] * (len(self.row_of_id) - len(self.keys))
@@ -110,6 +113,14 @@ class Items:
 
     def rows_of(self, ids: Iterable[int]) -> Array:
         return np.array([self.row_of_id[id] for id in ids if id in self.row_of_id], np.int64)
+
+    def locate(self, ids: Array) -> Array:
+        """The row of each of many ids, or -1."""
+        if not len(self):
+            return np.full(len(ids), -1)
+        order = np.argsort(self.ids, kind="stable")
+        rows = order.take(self.ids[order].searchsorted(ids), mode="clip")
+        return np.where(self.ids[rows] == ids, rows, -1)
 
     def state(self) -> State:
         described = {

@@ -1,33 +1,36 @@
 """From a method's scores to the list that a person sees. Serving and evaluation both come through here."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from recommender.learning.arrays import Array, among
 from recommender.learning.method import Method, Ranking
 from recommender.learning.queries import Query
+from recommender.learning.rules import Rules
 
-Adjustment = Callable[[Ranking], Ranking]
 SPARE = 4
 WIDENINGS = 4
+NO_RULES = Rules()
 
 
-def make_list(method: Method, query: Query, limit: int, adjust: Adjustment | None = None) -> Ranking:
+def make_list(method: Method, query: Query, limit: int, rules: Rules = NO_RULES) -> Ranking:
     """The best `limit` items, in order. It asks for more candidates for as long as rules leave the list short."""
-    count = limit + SPARE
+    count = 4 * limit if rules.boosts or rules.variety else limit + SPARE
     for _ in range(WIDENINGS):
         ranking = method.rank(query, count)
-        exhausted = len(ranking.rows) < count
-        if adjust:
-            ranking = adjust(ranking)
+        found = len(ranking.rows)
+        scale = 1.0 if method.log_odds or found < 2 else float(ranking.scores.std()) or 1.0
+        ranking = rules.boosted(ranking, scale)
         order = _eligible(method, query, ranking)
+        if rules.variety and len(order):
+            order = order[rules.varied(method.items, ranking.rows[order], ranking.scores[order], limit, scale)]
         order = order[method.advisor.arrange(query, ranking.rows[order], ranking.scores[order], limit)]
-        if len(order) == limit or exhausted:
+        if len(order) == limit or found < count:
             break
-        count = 6 * max(count, len(ranking.rows))
-    signals = ranking.signals and {name: values[order] for name, values in ranking.signals.items()}
-    return Ranking(ranking.rows[order], ranking.scores[order], ranking.reasons[order], signals)
+        count = 6 * found
+    if rules.pins:
+        allowed = query.allows(np.array([row for _, row in rules.pins]))
+        return rules.pinned(method.items, ranking[order], allowed, limit)
+    return ranking[order]
 
 
 def _eligible(method: Method, query: Query, ranking: Ranking) -> Array:

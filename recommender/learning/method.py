@@ -26,6 +26,7 @@ class Reason(IntEnum):
     NEW = 6
     POPULAR = 7
     FOLLOWS_HISTORY = 8
+    PROMOTED = 9
 
 
 @dataclass(slots=True)
@@ -36,6 +37,10 @@ class Ranking:
     scores: Array
     reasons: Array
     signals: dict[str, Array] | None = None  # what the scores were made from, when a query wishes to "explain"
+
+    def __getitem__(self, chosen: Array | slice) -> "Ranking":
+        signals = self.signals and {name: line[chosen] for name, line in self.signals.items()}
+        return Ranking(self.rows[chosen], self.scores[chosen], self.reasons[chosen], signals)
 
     @classmethod
     def top(cls, scores: Array, query: Query, count: int, reason: Reason) -> "Ranking":
@@ -70,6 +75,7 @@ class Method(ABC):
 
     name: ClassVar[str]
     label: ClassVar[str]
+    log_odds: ClassVar[bool] = False  # whether scores are log-odds, on which boosts and variety are defined
     needs_training: ClassVar[bool] = True  # if not, `fit` is cheap enough for a web process and ignores the log
 
     def __init__(self, items: Items, advisor: Advisor, state: State) -> None:

@@ -1,5 +1,16 @@
 from recommender.models.events import Event, ServedList, ViewCount, VisitorData
-from recommender.models.scenarios import Scenario
+from recommender.models.scenarios import Boost, Pin, Scenario
 from recommender.models.training import ModelPart, ModelVersion, TrainingRun
 
-__all__ = ["Event", "ModelPart", "ModelVersion", "Scenario", "ServedList", "TrainingRun", "ViewCount", "VisitorData"]
+__all__ = [
+    "Boost",
+    "Event",
+    "ModelPart",
+    "ModelVersion",
+    "Pin",
+    "Scenario",
+    "ServedList",
+    "TrainingRun",
+    "ViewCount",
+    "VisitorData",
+]

@@ -19,6 +19,7 @@ class ModelVersion(models.Model):
     subject = models.CharField(_("subject"), max_length=20)
     run = models.ForeignKey(TrainingRun, models.SET_NULL, null=True, related_name="versions")
     live = models.BooleanField(_("live"), default=False)
+    complete = models.BooleanField(default=False, help_text="Set once all of its parts and vectors are stored.")
     revision = models.BigIntegerField(help_text="The catalog's revision when training read it.")
     details = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(_("trained"), auto_now_add=True)

@@ -1,0 +1,145 @@
+"""POST recommendations/. It validates with pydantic, which takes microseconds where a serializer takes milliseconds."""
+
+import time
+import uuid
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+import orjson
+import pydantic
+from django.core import exceptions
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from foundation.authentication import KeyAuthentication
+from foundation.models import ApiKey
+from recommender import catalogs
+from recommender.learning.queries import HISTORY_LIMIT, Context
+from recommender.serving import Ask, Seen, recommend
+from recommender.visitors import visitor_id
+
+MAX_LIMIT, MAX_EVENTS = 100, 100
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
+Label = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
+Moment = Annotated[datetime, Field(description="ISO 8601. Without an offset, UTC.")]
+
+
+def seconds(moment: datetime | None) -> float | None:
+    if moment is None:
+        return None
+    return max((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp(), 1)
+
+
+class Body(pydantic.BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class PastEvent(Body):
+    item: Name
+    time: Moment | None = None
+    type: Literal["view", "save", "enquiry", "visit", "dismiss"] = "view"
+
+
+class FreshEvent(PastEvent):
+    list: uuid.UUID | None = Field(None, description="The id of the list that led to this event.")
+
+
+class Situation(Body):
+    time: Moment | None = None
+    latitude: float | None = Field(None, description="Out of range, it counts as unknown.")
+    longitude: float | None = None
+    weather: Label | None = Field(None, description="cloudless, rainy or snowy. Anything else counts as unknown.")
+    device: Label | None = None
+    browser: Label | None = None
+    referrer: Label | None = None
+    country: Label | None = None
+    region: Label | None = None
+
+    def context(self) -> Context:
+        context = Context(**vars(self) | {"time": seconds(self.time) or time.time()})
+        if self.latitude is None or self.longitude is None or abs(self.latitude) > 90 or abs(self.longitude) > 180:
+            context.latitude = context.longitude = None
+        if self.weather not in ("cloudless", "rainy", "snowy"):
+            context.weather = None
+        return context
+
+
+class RecommendationRequest(Body):
+    catalog: Name = Field(examples=["listings", "places"])
+    scenario: Name | None = Field(None, description="By default for-you, or similar when `item` is given.")
+    visitor: Name | None = Field(None, description="Your own name for a visitor, whose history is private to you.")
+    history: list[PastEvent] | None = Field(None, max_length=HISTORY_LIMIT, description="Oldest first. Not stored.")
+    item: Name | None = Field(None, description="In place of a history: find items similar to this one.")
+    events: list[FreshEvent] = Field([], max_length=MAX_EVENTS, description="Recorded for the visitor first.")
+    context: Situation | None = None
+    filters: dict[str, Any] = Field({}, description="The catalog's search parameters.")
+    exclude_seen: bool = True
+    limit: int = Field(20, ge=1, le=MAX_LIMIT)
+    after: uuid.UUID | None = Field(None, description="A list's id, to get its next page with no repeats.")
+
+    def ask(self, partner: int) -> Ask:
+        if self.catalog not in catalogs.registered:
+            raise ValidationError({"catalog": [f"Choose one of: {', '.join(catalogs.registered)}."]})
+        if self.events and not self.visitor:
+            raise ValidationError({"visitor": ["Events need a visitor to be recorded for."]})
+        if self.history is not None and (self.visitor or self.item):
+            raise ValidationError({"history": ["Give a history, or else a visitor or an item."]})
+        history = None if self.history is None else [Seen(e.item, seconds(e.time), e.type) for e in self.history]
+        return Ask(
+            self.catalog,
+            self.scenario or ("similar" if self.item else catalogs.DEFAULT_SCENARIO),
+            visitor_id(self.visitor, partner) if self.visitor else None,
+            [Seen(self.item)] if self.item else history,
+            [Seen(event.item, seconds(event.time), event.type, event.list) for event in self.events],
+            self.context.context() if self.context else Context(),
+            self.filters,
+            exclude_seen=self.exclude_seen,
+            limit=self.limit,
+            partner=partner,
+            after=self.after,
+        )
+
+
+class Recommendation(pydantic.BaseModel):
+    """Besides these fields, each result has its catalog's card: title or name, price or position, and so on."""
+
+    model_config = ConfigDict(extra="allow")
+    id: str
+    score: float = Field(description="Comparable within one list only.")
+    reason: str
+    promoted: bool = Field(description="Pinned by the operator. Label it so.")
+    url: str
+    photo: str | None
+
+
+class RecommendationList(pydantic.BaseModel):
+    id: uuid.UUID
+    model: str
+    fallback: bool = Field(description="True when no trained model made the list.")
+    ignored: list[str] = Field(description="Ids in the request that name no item.")
+    results: list[Recommendation]
+
+
+class Recommendations(APIView):
+    authentication_classes = [KeyAuthentication]
+
+    @extend_schema(summary="Recommend", request=RecommendationRequest, responses=RecommendationList)
+    def post(self, request: Request) -> HttpResponse:
+        assert isinstance(request.auth, ApiKey)
+        try:
+            answer = recommend(RecommendationRequest.model_validate(request.data).ask(request.auth.partner_id))
+        except pydantic.ValidationError as error:
+            causes = {".".join(map(str, each["loc"])) or "non_field_errors": [each["msg"]] for each in error.errors()[:20]}
+            raise ValidationError(causes) from None
+        except exceptions.ValidationError as error:
+            raise ValidationError(error.message_dict) from None
+        results = [
+            {"id": each.key, "score": each.score, "reason": each.reason, "promoted": each.promoted, **each.card}
+            for each in answer.results
+        ]
+        reply = {"id": answer.id, "model": answer.model, "fallback": answer.fallback, "ignored": answer.ignored}
+        return HttpResponse(orjson.dumps(reply | {"results": results}), content_type="application/json")

@@ -1,0 +1,116 @@
+"""What an app tells the recommender about its records. The recommender knows nothing else of them."""
+
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+from urllib.parse import quote
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django.conf import settings
+from django.urls import reverse
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_noop
+
+from foundation.models import Attribute, Offered
+from foundation.search import CatalogFilter
+from recommender.learning import methods
+from recommender.learning.advice import Advisor
+from recommender.learning.method import Method
+from recommender.learning.queries import Context
+from recommender.learning.schema import Item
+
+if TYPE_CHECKING:
+    from recommender.learning.items import Items
+
+DEFAULT_SCENARIO = "for-you"
+registered: dict[str, "Catalog"] = {}
+
+
+class Catalog(ABC):
+    name: ClassVar[str]
+    model: ClassVar[type[Offered]]
+    filterset: ClassVar[type[CatalogFilter]]
+    item_columns: ClassVar[tuple[str, ...]]  # what `describe` reads
+    detail_view: ClassVar[str]  # the name of the URL that takes a key
+    card_columns: ClassVar[dict[str, str]]  # what the API says of a result besides its photo and URL, as SQL
+    method_paths: ClassVar[dict[str, str]] = methods.PATHS
+    # The scenarios that pages rely on, by slug. They are created once and are then the operator's to edit.
+    scenarios: ClassVar[dict[str, dict[str, Any]]] = {
+        DEFAULT_SCENARIO: {"title": gettext_noop("Recommended for you")},
+        "similar": {"title": gettext_noop("Similar")},
+    }
+
+    @abstractmethod
+    def describe(self, item: Item, record: dict[str, Any]) -> None:
+        """Add the record's facts, text, position, market and twin to an item that has its id and attributes."""
+
+    def card(self, key: str, values: Sequence[Any]) -> dict[str, Any]:
+        """From a record's first photo, followed by its `card_columns`."""
+        card = dict(zip(self._card_names, values, strict=True), url=f"{self._url_prefix}{quote(key)}/")
+        if card["photo"] and card["photo"].startswith("/"):
+            card["photo"] = settings.SITE_URL + card["photo"]
+        return card
+
+    @cached_property
+    def _card_names(self) -> list[str]:
+        return ["photo", *self.card_columns]
+
+    @cached_property
+    def _url_prefix(self) -> str:
+        """Reversing a URL for each of 20 results would take as long as ranking them."""
+        return settings.SITE_URL + reverse(self.detail_view, args=["-"]).removesuffix("-/")
+
+    def advisor(self, items: "Items") -> Advisor:
+        return Advisor(items)
+
+    def wishes(self, visitor: uuid.UUID | None, context: Context, stated: dict[str, Any]) -> dict[str, Any]:
+        """Complete a request's wishes, which start from the scenario's options. It may fill in the context too."""
+        return stated
+
+    def served(self, visitor: uuid.UUID | None, ids: list[int], context: Context, wishes: dict[str, Any]) -> None:  # noqa: B027
+        """Called with each list that a person is shown."""
+
+    def method(self, name: str) -> type[Method]:
+        return import_string(self.method_paths[name])
+
+    def records(self) -> QuerySet:
+        return self.model._default_manager.all()
+
+    def matching(self, filters: Mapping[str, Any]) -> QuerySet:
+        search = self.filterset(filters)
+        if not search.is_valid():
+            raise ValidationError({name: list(causes) for name, causes in search.errors.items()})
+        return search.qs
+
+    def items(self, records: QuerySet) -> Iterator[Item]:
+        unused = set(Attribute.objects.filter(catalog=self.name, used_by_models=False).values_list("name", flat=True))
+        common = ("id", "key", "status", "created_at", "expires_at", "attributes")
+        for record in records.values(*common, *self.item_columns).iterator(5000):
+            item = Item(
+                record["id"],
+                record["key"],
+                facts={name: value for name, value in record["attributes"].items() if name not in unused},
+                added_at=record["created_at"].timestamp(),
+                expires_at=seconds(record["expires_at"]),
+                live=record["status"] == Offered.Status.LIVE,
+            )
+            self.describe(item, record)
+            item.facts = {name: value for name, value in item.facts.items() if value not in (None, "", [])}
+            yield item
+
+
+def seconds(time: datetime | None) -> float | None:
+    return time.timestamp() if time else None
+
+
+def register(catalog: Catalog) -> None:
+    from foundation import revisions
+    from recommender import subjects
+
+    registered[catalog.name] = catalog
+    revisions.watch(catalog.model, name=catalog.name)
+    subjects.register(catalog.name, "recommender.training.train_catalog", "recommender.training.is_due")

@@ -1,0 +1,74 @@
+"""Record what visitors do, and read it back."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import orjson
+
+from foundation.sql import prepared
+from recommender.learning.queries import HISTORY_LIMIT
+
+# Times in the future are clamped, so that a wrong clock cannot put an event ahead of every later one.
+INSERT = """
+INSERT INTO recommender_event (visitor, catalog, item, type, time, context, served_list, fingerprint)
+SELECT visitor, catalog, item, type, least(to_timestamp(time), clock_timestamp()), context, served_list, fingerprint
+FROM json_to_recordset(%(events)s::json) AS new (
+    visitor uuid, catalog text, item bigint, type text, time float8, context jsonb, served_list uuid, fingerprint uuid
+)
+ON CONFLICT (fingerprint) WHERE fingerprint IS NOT NULL DO NOTHING
+"""
+HISTORY = f"""
+SELECT item, date_part('epoch', time), type FROM ({{}}) AS events ORDER BY time DESC, id DESC LIMIT {HISTORY_LIMIT}
+"""
+STORED = f"""(
+    SELECT id, item, time, type FROM recommender_event WHERE visitor = %(visitor)s AND catalog = %(catalog)s
+    ORDER BY time DESC, id DESC LIMIT {HISTORY_LIMIT}
+)"""
+READ = HISTORY.format(STORED)
+WRITE_AND_READ = f"WITH added AS ({INSERT} RETURNING id, item, time, type)" + HISTORY.format(
+    f"{STORED} UNION ALL TABLE added"
+)
+
+
+@dataclass(slots=True)
+class NewEvent:
+    catalog: str
+    visitor: uuid.UUID
+    item: int
+    type: str = "view"
+    time: float | None = None  # seconds since 1970; now if None
+    context: dict[str, str] | None = None
+    served_list: uuid.UUID | None = None
+    fingerprint: uuid.UUID | None = None
+
+
+def store(events: Sequence[NewEvent]) -> set[uuid.UUID | None]:
+    """Store events durably and return their fingerprints. One whose fingerprint is known is left out."""
+    stored = prepared(INSERT + "RETURNING fingerprint", {"events": orjson.dumps(events).decode()})
+    return {fingerprint for (fingerprint,) in stored}
+
+
+def record(
+    catalog: str,
+    visitor: uuid.UUID,
+    item: int,
+    type: str = "view",
+    context: dict[str, str] | None = None,
+    served_list: uuid.UUID | None = None,
+) -> None:
+    store([NewEvent(catalog, visitor, item, type, context=context or None, served_list=served_list)])
+
+
+def history(catalog: str, visitor: uuid.UUID, new: Sequence[NewEvent] = ()) -> list[tuple[int, float, str]]:
+    """A visitor's latest items, times and types, oldest first, after storing their `new` events in the same trip."""
+    values = {"catalog": catalog, "visitor": visitor, "events": orjson.dumps(new).decode()}
+    return prepared(WRITE_AND_READ if new else READ, values)[::-1]
+
+
+def count_view(catalog: str, item: int) -> None:
+    prepared(
+        """INSERT INTO recommender_viewcount (catalog, day, item, count) VALUES (%s, current_date, %s, 1)
+           ON CONFLICT (catalog, day, item) DO UPDATE SET count = recommender_viewcount.count + 1 RETURNING 1""",
+        [catalog, item],
+    )

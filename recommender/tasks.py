@@ -1,0 +1,39 @@
+import subprocess
+import sys
+
+from celery import shared_task
+from django.utils.module_loading import import_string
+
+from foundation import jobs
+from recommender import retention, subjects
+from recommender.models import TrainingRun
+
+
+@shared_task
+def train(run_id: int) -> None:
+    """A fresh process trains: forking after torch has run deadlocks, and its memory goes back at the end."""
+    run = TrainingRun.objects.filter(pk=run_id, finished_at=None)
+    for _ in range(jobs.MAX_ATTEMPTS + 1):
+        if run.exists():
+            subprocess.run([sys.executable, "-m", "django", "train", f"--run={run_id}", "--verbosity=0"], check=False)
+
+
+@shared_task
+def queue_due_training() -> None:
+    for name, subject in subjects.registered.items():
+        if import_string(subject.is_due)(name):
+            subjects.queue(name)
+
+
+@shared_task
+def resend_lost_runs() -> None:
+    """Unfinished runs with nothing training were lost with a worker or a broker."""
+    with jobs.turn(subjects.LOCK, wait=False) as idle:
+        lost = TrainingRun.objects.filter(finished_at=None).last() if idle else None
+    if lost:
+        subjects.send(lost)
+
+
+@shared_task
+def prune() -> None:
+    retention.prune()

@@ -8,9 +8,11 @@ class ListingsConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
+        from listings.catalog import ListingCatalog
         from listings.models import Listing, Sale
+        from recommender import catalogs
         from recommender.pages import sections
 
-        revisions.watch(Listing, name="listings")
+        catalogs.register(ListingCatalog())
         revisions.watch(Sale, name="sales")
         sections.add(sections.Section("listings", Listing, _("Homes")))

@@ -3,14 +3,14 @@
 import time
 import uuid
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import orjson
 import pydantic
 from django.core import exceptions
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic import ConfigDict, Field
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -133,7 +133,9 @@ class Recommendations(APIView):
         try:
             answer = recommend(RecommendationRequest.model_validate(request.data).ask(request.auth.partner_id))
         except pydantic.ValidationError as error:
-            causes = {".".join(map(str, each["loc"])) or "non_field_errors": [each["msg"]] for each in error.errors()[:20]}
+            causes = {
+                ".".join(map(str, each["loc"])) or "non_field_errors": [each["msg"]] for each in error.errors()[:20]
+            }
             raise ValidationError(causes) from None
         except exceptions.ValidationError as error:
             raise ValidationError(error.message_dict) from None

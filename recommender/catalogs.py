@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
-from urllib.parse import quote
 from typing import TYPE_CHECKING, Any, ClassVar
+from urllib.parse import quote
 
 from django.conf import settings
-from django.urls import reverse
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
 

@@ -101,7 +101,9 @@ def recommend(ask: Ask) -> Answer:
     started, catalog = time.perf_counter(), catalogs.registered[ask.catalog]
     placement = _scenario(ask.catalog, ask.scenario)
     variant = placement.variant_for(ask.visitor)
-    scenario = _scenario(ask.catalog, placement.challenger.slug) if variant == "b" and placement.challenger else placement
+    scenario = (
+        _scenario(ask.catalog, placement.challenger.slug) if variant == "b" and placement.challenger else placement
+    )
     exclude = {*ask.exclude, *_earlier_pages(ask)}
     with engine_for(catalog) as engine:
         _pool(engine, scenario, ask)  # a bad filter must fail before any event is stored

@@ -79,7 +79,9 @@ def _judge(run: TrainingRun, blend: Blend, lesson: Lesson, cases: Array, event_i
     log, on_offer = lesson.log, lesson.on_offer(cases)
     new = replay(blend, log, cases, on_offer, exclude_seen=False)
     untrained = Blend.untrained(lesson.items, lesson.advisor, log[: cases[0]])
-    matches = {"the no-model list": gate.Match.between(new, replay(untrained, log, cases, on_offer, exclude_seen=False))}
+    matches = {
+        "the no-model list": gate.Match.between(new, replay(untrained, log, cases, on_offer, exclude_seen=False))
+    }
     if version := versions.live(run.subject):
         # The live model has learned from the events of its own day, and would win on those by memory.
         unseen = event_ids[cases] > version.details["last_event"]

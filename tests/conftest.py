@@ -29,6 +29,7 @@ from django.db import connection  # noqa: E402
 
 from hereabouts.embedded.lease import running  # noqa: E402
 from hereabouts.processes import Child  # noqa: E402
+from recommender import engines  # noqa: E402
 from tests.outside import local_server, push_service  # noqa: E402, F401
 
 
@@ -62,6 +63,7 @@ def valkey():
 @pytest.fixture(autouse=True)
 def empty_cache_and_queues(valkey):
     cache.clear()
+    engines.forget()
 
 
 @pytest.fixture

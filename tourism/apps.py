@@ -9,11 +9,13 @@ class TourismConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
+        from recommender import catalogs
         from recommender.pages import sections
+        from tourism.catalog import PlaceCatalog
         from tourism.models import Forecast, Place, PlaceClass, Term
         from tourism.ontology import store
 
-        revisions.watch(Place, name="places")
+        catalogs.register(PlaceCatalog())
         sections.add(sections.Section("places", Place, _("Places")))
         revisions.watch(PlaceClass, store.ParentLink, Term)
         revisions.watch(Forecast, name="weather")

@@ -16,6 +16,7 @@ QUOTAS = {"neighbours": 60, "co-visits": 40, "history": 40, "nearby": 20, "new":
 USUAL_COUNT = 30  # longer lists get larger quotas
 RANK_ALL_UP_TO = 400
 CO_VISIT_EVENTS = 20
+Market = tuple[int, ...] | None
 
 
 class Candidates:
@@ -36,18 +37,20 @@ class Candidates:
         if len(query.pool.rows) <= max(RANK_ALL_UP_TO, count):
             return query.allowed_rows(), evidence
         quotas = {source: quota * max(count, USUAL_COUNT) // USUAL_COUNT for source, quota in self.quotas.items()}
-        rows = distinct(np.concatenate([advisor.candidates(query), *self._sources(query, evidence, quotas)]))
+        market = tuple(self.items.markets[history.rows[-1]].tolist()) if len(history) else None
+        rows = distinct(np.concatenate([advisor.candidates(query), *self._sources(query, market, evidence, quotas)]))
         rows = rows[query.allows(rows)]
-        if not len(history) or len(rows) < count:
-            everywhere = self._orders(query, None)[0][: 2 * count + len(query.barred)]
-            rows = distinct(np.concatenate([rows, everywhere[query.allows(everywhere)]]))
+        # Enough for a whole list from the visitor's own market, and failing that from anywhere.
+        if not market or (self.items.markets[rows] == market).all(1).sum() < count:
+            for where in dict.fromkeys([market, None]):
+                popular = self._orders(query, where)[0][: 2 * count + len(query.barred)]
+                rows = distinct(np.concatenate([rows, popular[query.allows(popular)]]))
         return rows, evidence
 
-    def _sources(self, query: Query, evidence: Evidence, quotas: dict[str, int]) -> list[Array]:
+    def _sources(self, query: Query, market: Market, evidence: Evidence, quotas: dict[str, int]) -> list[Array]:
         """Only the history itself offers seen items, so what else is found does not depend on `exclude_seen`."""
         history, found = query.history, []
         known = query.barred if query.exclude_seen else distinct(np.concatenate([query.barred, query.seen]))
-        market = tuple(self.items.markets[history.rows[-1]].tolist()) if len(history) else None
         popular, newest, dates = self._orders(query, market)
         for source, order in ("popular", popular), ("new", newest[dates.searchsorted(-query.context.time - 60) :]):
             first = order[: quotas[source] + len(known)]
@@ -68,7 +71,7 @@ class Candidates:
             found.append(self.map.nearest(centre, query, quota, known))
         return found
 
-    def _orders(self, query: Query, market: tuple[int, ...] | None) -> tuple[Array, Array, Array]:
+    def _orders(self, query: Query, market: Market) -> tuple[Array, Array, Array]:
         """A market's items by popularity, and by newness with their dates negated."""
         memo = query.pool.memo
         if (self, market) not in memo:

@@ -12,6 +12,8 @@ PRIOR = {
     "shares_all": 2.0,
     "matches_recent": 2.0,
     "matches_all": 1.0,
+    "same_deal": 4.0,
+    "same_town": 1.5,
     "with_recent": 0.3,
     "near_recent": 0.8,
     "near_you": 1.5,

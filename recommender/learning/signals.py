@@ -26,6 +26,7 @@ GROUPS = {
     "co-visits": ("with_last", "with_recent", "with_all"),
     "text": ("shares_last", "shares_recent", "shares_all"),
     "attributes": ("matches_last", "matches_recent", "matches_all"),
+    "market": ("same_deal", "same_town"),
     "distance": ("near_last", "near_recent", "near_all", "near_any", "around_all", "near_you"),
     "habits": (
         *("seen", "visits", "visits_lately", "visits_recent", "visits_at_this_hour", "visits_at_this_minute"),
@@ -103,7 +104,9 @@ class Signals:
         if evidence.together is not None and evidence.together_scores is not None and len(evidence.together):
             places = evidence.together.searchsorted(rows)
             found = evidence.together.take(places, mode="clip") == rows
-            table[self.lines["co-visits"]] = np.log1p(evidence.together_scores.take(places, 1, mode="clip") * found * 300)
+            table[self.lines["co-visits"]] = np.log1p(
+                evidence.together_scores.take(places, 1, mode="clip") * found * 300
+            )
 
     def likeness(self, rows: Array, others: Array, weights: Array) -> Array:
         """The cosine of each row's tokens with those of `others`, averaged by each line of `weights`."""
@@ -117,6 +120,8 @@ class Signals:
     def _content(self, table: Array, query: Query, rows: Array, fading: Array) -> None:
         items, recent, out = self.items, query.history.rows[-RECENT:], table[self.lines["each attribute"]]
         table[self.lines["text"]] = self.likeness(rows, recent, fading)
+        same = items.markets[recent, :, None] == items.markets[rows].T
+        table[self.lines["market"]] = (fading[1] @ same.reshape(len(recent), -1)).reshape(2, -1)
         if fields := items.codes.shape[1]:
             theirs = items.codes[recent]
             same = np.where(theirs, theirs, -1)[:, :, None] == items.codes[rows].T

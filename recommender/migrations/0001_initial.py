@@ -1,5 +1,6 @@
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
+import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
 from django.db import migrations, models
@@ -138,11 +139,92 @@ class Migration(migrations.Migration):
                         blank=True, default=dict, help_text="The catalog's own options.", verbose_name="options"
                     ),
                 ),
+                (
+                    "variety",
+                    models.FloatField(
+                        default=0,
+                        help_text="From 0, the likeliest items, to 1, items that differ from each other.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="variety",
+                    ),
+                ),
+                (
+                    "challenger_share",
+                    models.PositiveSmallIntegerField(
+                        default=50,
+                        validators=[django.core.validators.MaxValueValidator(100)],
+                        verbose_name="share of variant B (%)",
+                    ),
+                ),
+                (
+                    "challenger",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Another scenario, shown in place of this one to a share of visitors.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="recommender.scenario",
+                        verbose_name="variant B",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["catalog", "id"],
-                "constraints": [models.UniqueConstraint(fields=("catalog", "slug"), name="scenario_once_per_catalog")],
             },
+        ),
+        migrations.CreateModel(
+            name="Pin",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=200, verbose_name="item's id")),
+                (
+                    "position",
+                    models.PositiveSmallIntegerField(
+                        default=1, validators=[django.core.validators.MinValueValidator(1)], verbose_name="position"
+                    ),
+                ),
+                (
+                    "scenario",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pins", to="recommender.scenario"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Boost",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "filters",
+                    models.JSONField(default=dict, help_text="Search parameters.", verbose_name="items that match"),
+                ),
+                (
+                    "factor",
+                    models.FloatField(
+                        default=2,
+                        help_text="2 treats them as twice as likely to please, and 0.5 as half.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.01),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="factor",
+                    ),
+                ),
+                (
+                    "scenario",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="boosts", to="recommender.scenario"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="ServedList",
@@ -195,6 +277,10 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("subject", models.CharField(max_length=20, verbose_name="subject")),
                 ("live", models.BooleanField(default=False, verbose_name="live")),
+                (
+                    "complete",
+                    models.BooleanField(default=False, help_text="Set once all of its parts and vectors are stored."),
+                ),
                 ("revision", models.BigIntegerField(help_text="The catalog's revision when training read it.")),
                 ("details", models.JSONField(blank=True, default=dict)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="trained")),
@@ -228,6 +314,14 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("version", "name"), name="part_once_per_version")],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="scenario",
+            constraint=models.UniqueConstraint(fields=("catalog", "slug"), name="scenario_once_per_catalog"),
+        ),
+        migrations.AddConstraint(
+            model_name="pin",
+            constraint=models.UniqueConstraint(fields=("scenario", "key"), name="pin_once_per_scenario"),
         ),
         migrations.AddConstraint(
             model_name="modelversion",

@@ -1,4 +1,4 @@
-"""POST recommendations/. It validates with pydantic, which takes microseconds where a serializer takes milliseconds."""
+"""POST recommendations/."""
 
 import time
 import uuid
@@ -7,24 +7,22 @@ from typing import Annotated, Any, Literal
 
 import orjson
 import pydantic
-from django.core import exceptions
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from pydantic import ConfigDict, Field
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
-from foundation.authentication import KeyAuthentication
-from foundation.models import ApiKey
+from foundation.api.access import require
+from foundation.api.bodies import Body, Label, Name, parse
+from foundation.api.endpoints import Endpoint
+from foundation.models import Scope
 from recommender import catalogs
 from recommender.learning.queries import HISTORY_LIMIT, Context
 from recommender.serving import Ask, Seen, recommend
 from recommender.visitors import visitor_id
 
 MAX_LIMIT, MAX_EVENTS = 100, 100
-Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
-Label = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 Moment = Annotated[datetime, Field(description="ISO 8601. Without an offset, UTC.")]
 
 
@@ -32,10 +30,6 @@ def seconds(moment: datetime | None) -> float | None:
     if moment is None:
         return None
     return max((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp(), 1)
-
-
-class Body(pydantic.BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
 class PastEvent(Body):
@@ -124,21 +118,16 @@ class RecommendationList(pydantic.BaseModel):
     results: list[Recommendation]
 
 
-class Recommendations(APIView):
-    authentication_classes = [KeyAuthentication]
+class Recommendations(Endpoint):
+    scope = Scope.RECOMMEND
 
     @extend_schema(summary="Recommend", request=RecommendationRequest, responses=RecommendationList)
     def post(self, request: Request) -> HttpResponse:
-        assert isinstance(request.auth, ApiKey)
-        try:
-            answer = recommend(RecommendationRequest.model_validate(request.data).ask(request.auth.partner_id))
-        except pydantic.ValidationError as error:
-            causes = {
-                ".".join(map(str, each["loc"])) or "non_field_errors": [each["msg"]] for each in error.errors()[:20]
-            }
-            raise ValidationError(causes) from None
-        except exceptions.ValidationError as error:
-            raise ValidationError(error.message_dict) from None
+        """A list for a visitor, a history or one item. Its `id` attributes events and gets its next page."""
+        body = parse(request, RecommendationRequest)
+        if body.events:
+            require(request, Scope.EVENTS)
+        answer = recommend(body.ask(self.partner))
         results = [
             {"id": each.key, "score": each.score, "reason": each.reason, "promoted": each.promoted, **each.card}
             for each in answer.results

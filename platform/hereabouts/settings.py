@@ -207,14 +207,26 @@ WHITENOISE_MAX_AGE = 0 if DEBUG else 24 * 3600
 STATICFILES_DIRS = [("leaflet", package_folder("leaflet") / "static" / "leaflet")]
 
 REST_FRAMEWORK: dict[str, Any] = {
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_AUTHENTICATION_CLASSES": ["foundation.api.access.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["foundation.api.access.HasScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["foundation.api.access.KeyRate"],
+    "DEFAULT_PARSER_CLASSES": ["foundation.api.formats.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["foundation.api.formats.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "foundation.api.formats.OneFormat",
+    "DEFAULT_SCHEMA_CLASS": "foundation.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "foundation.api.errors.handle",
 }
 
 SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Hereabouts API",
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "REDOC_DIST": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "defaultModelsExpandDepth": 0},
+    "DESCRIPTION": "Homes, places, recommendations and price estimates. Press Authorize and paste a key to try a call.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "POSTPROCESSING_HOOKS": [],
 }
 
 UNFOLD: dict[str, Any] = {

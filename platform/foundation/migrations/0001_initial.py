@@ -1,6 +1,8 @@
+import django.contrib.postgres.fields
 import django.core.validators
 import django.db.models.deletion
 import foundation.models.identity
+import foundation.models.partners
 import pgvector.django
 from django.db import migrations, models
 
@@ -74,6 +76,25 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("prefix", models.CharField(editable=False, max_length=12, verbose_name="starts with")),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "scopes",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(
+                            choices=[
+                                ("read", "Read listings, places, sales and the ontology"),
+                                ("write", "Add, change and withdraw its own records"),
+                                ("recommend", "Get recommendations and suggestions"),
+                                ("events", "Record its visitors' events"),
+                                ("visitors", "Read, change and erase its visitors' data"),
+                                ("estimate", "Get price estimates"),
+                            ],
+                            max_length=20,
+                        ),
+                        default=foundation.models.partners.every_scope,
+                        size=None,
+                        verbose_name="may",
+                    ),
+                ),
                 (
                     "requests_per_minute",
                     models.PositiveIntegerField(

@@ -1,7 +1,7 @@
 from foundation.models.identity import Image, SiteIdentity
 from foundation.models.imports import Source
 from foundation.models.jobs import Job
-from foundation.models.partners import ApiKey, Partner
+from foundation.models.partners import ApiKey, Partner, Scope
 from foundation.models.records import Attribute, Offered, OfferedQuerySet, Record
 from foundation.models.revisions import Change, Revision
 
@@ -16,6 +16,7 @@ __all__ = [
     "Partner",
     "Record",
     "Revision",
+    "Scope",
     "SiteIdentity",
     "Source",
 ]

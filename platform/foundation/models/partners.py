@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -15,10 +16,24 @@ class Partner(models.Model):
         return self.name
 
 
+class Scope(models.TextChoices):
+    READ = "read", _("Read listings, places, sales and the ontology")
+    WRITE = "write", _("Add, change and withdraw its own records")
+    RECOMMEND = "recommend", _("Get recommendations and suggestions")
+    EVENTS = "events", _("Record its visitors' events")
+    VISITORS = "visitors", _("Read, change and erase its visitors' data")
+    ESTIMATE = "estimate", _("Get price estimates")
+
+
+def every_scope() -> list[str]:
+    return list(Scope.values)
+
+
 class ApiKey(models.Model):
     partner = models.ForeignKey(Partner, models.CASCADE, related_name="keys")
     prefix = models.CharField(_("starts with"), max_length=12, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    scopes = ArrayField(models.CharField(max_length=20, choices=Scope), verbose_name=_("may"), default=every_scope)
     requests_per_minute = models.PositiveIntegerField(
         _("requests per minute"), default=600, null=True, blank=True, help_text=_("Empty means no limit.")
     )

@@ -3,11 +3,12 @@ from collections.abc import Callable
 from time import perf_counter
 
 from django.conf import settings
-from django.core.handlers.exception import convert_exception_to_response
+from django.core.signals import got_request_exception
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
+from foundation.api.errors import failure
 from hereabouts.web.health import healthz
 from hereabouts.web.metrics import metrics, request_seconds
 
@@ -29,7 +30,6 @@ ADMIN_POLICY = f"{POLICY} 'unsafe-eval'"
 
 def front_door(pages: View) -> View:
     """Times each request, and takes the API's past the middleware below, which is all for browsers."""
-    api = convert_exception_to_response(answer_api)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         started = perf_counter()
@@ -38,7 +38,7 @@ def front_door(pages: View) -> View:
             return MONITORING[path](request)
         if settings.PROXIES:
             request.META["REMOTE_ADDR"] = address_before_proxies(request)
-        response = api(request) if path.startswith(API_PREFIX) else pages(request)
+        response = answer_api(request) if path.startswith(API_PREFIX) else pages(request)
         view = request.resolver_match.view_name if request.resolver_match else "other"
         request_seconds(view, response.status_code).observe(perf_counter() - started)
         return response
@@ -59,10 +59,14 @@ def answer_api(request: HttpRequest) -> HttpResponse:
         if hasattr(response, "render"):
             response = response.render()
     except Resolver404:
-        response = JsonResponse({"detail": "No such endpoint. Its address ends with a slash."}, status=404)
+        response = failure(404, "No such endpoint. Addresses end with a slash, and /api/docs/ lists them.")
     except OperationalError as error:
         logger.error("The database failed: %s", error)
-        response = JsonResponse({"detail": "The database does not answer."}, status=503, headers={"Retry-After": "2"})
+        response = failure(503, "The database does not answer.", {"Retry-After": "2"})
+    except Exception:
+        got_request_exception.send(sender=None, request=request)
+        logger.exception("%s failed", request.resolver_match and request.resolver_match.view_name)
+        response = failure(500, "The fault is the site's, and is in its log.")
     if not response.streaming:
         response.headers["Content-Length"] = len(response.content)
     response.headers["X-Content-Type-Options"] = "nosniff"

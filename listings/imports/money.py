@@ -63,7 +63,7 @@ def check_prices(mapping: Mapping) -> None:
     if not header:
         return
     if not mapping.has("currency") and (code := currency_in(re.findall(r"[^\s()\[\]_]+", header.lower()))):
-        mapping.options.defaults["currency"] = code
+        mapping.defaults["currency"] = code
     if mapping.has("offer") or "currency" in mapping.headers or mapping.spellings["price"].unit:
         return
     found = [readings(str(value)) for value in mapping.evidence[header].examples]

@@ -1,8 +1,8 @@
 """The columns of listings and past sales, and the headers by which exports know them."""
 
 from foundation.imports import targets
-from foundation.imports.columns import Choice, Column, Day, Email, Items, Moment, Number
-from listings.imports import money
+from foundation.imports.columns import Choice, Column, Day, Email, Flag, Items, Moment, Number
+from listings.imports import dvf, kyero, money, redfin
 from listings.models import Listing, Sale
 
 SQUARE_FOOT = 0.09290304
@@ -93,8 +93,11 @@ LISTINGS = targets.Target(
     [
         *home_columns("asking price, list price, listing price, sale price", price_required=False),
         *targets.offered(),
+        Flag("hide_address"),
     ],
     model=Listing,
+    formats=[kyero.FORMAT],
+    layouts=[redfin.LISTINGS],
     ignored=PRICE_BY_AREA,
     check=money.check_prices,
     complete_row=money.take_currency_from_price,
@@ -110,6 +113,7 @@ SALES = targets.Target(
         ),
     ],
     model=Sale,
+    layouts=[redfin.SALES, dvf.GEOLOCATED, dvf.RAW],
     ignored=rf"{PRICE_BY_AREA}|^(status|expires_at)$",
     check=money.check_prices,
     complete_row=money.take_currency_from_price,

@@ -43,19 +43,19 @@ def read(path: Path, report: Report) -> Iterator[Row]:
         .with_filter(osmium.filter.KeyFilter("name"))
         .with_filter(osmium.filter.KeyFilter(*WANTED))
     )
-    count = 0
+    report.numbered, count = "places", 0
     try:
         for element in objects:
             tags = dict(element.tags)
-            if (categories := _categories(tags)) and (found := _locate(element)):
+            if (kinds := categories(tags)) and (found := _locate(element)):
                 count += 1
-                yield count, found | _cells(tags) | {"category": categories}
+                yield count, found | cells(tags) | {"category": kinds}
     except RuntimeError as error:
         raise Stopped(f"The OpenStreetMap extract is damaged or cut short: {error}.") from None
     report.notes.append("The data is © OpenStreetMap contributors, under the ODbL.")
 
 
-def _categories(tags: dict[str, str]) -> list[str]:
+def categories(tags: dict[str, str]) -> list[str]:
     if tags.get("information") in SIGNS or tags.get("access") == "private":
         return []
     return [
@@ -85,14 +85,14 @@ def _locate(element: Any) -> dict[str, Any] | None:
     return {"id": f"osm-{key}", "latitude": round(latitude, 7), "longitude": round(longitude, 7)}
 
 
-def _cells(tags: dict[str, str]) -> dict[str, Any]:
+def cells(tags: dict[str, str]) -> dict[str, Any]:
     street = " ".join(filter(None, [tags.get("addr:housenumber"), tags.get("addr:street")]))
     translations: dict[str, dict[str, str]] = {}
     for key, text in tags.items():
         if match := TRANSLATED.fullmatch(key):
             translations.setdefault(match[2], {})[match[1]] = text
     return {
-        "name": tags["name"],
+        "name": tags.get("name"),
         "description": tags.get("description"),
         "address": ", ".join(filter(None, [street, tags.get("addr:city")])),
         "opening_hours": tags.get("opening_hours"),

@@ -2,7 +2,7 @@
 
 from foundation.imports import targets
 from foundation.imports.columns import Column, Items, Website
-from tourism.imports import openstreetmap
+from tourism.imports import datatourisme, geojson, openstreetmap
 from tourism.models import Place
 
 PLACES = targets.Target(
@@ -21,5 +21,6 @@ PLACES = targets.Target(
         *targets.offered(),
     ],
     model=Place,
-    formats=[openstreetmap.FORMAT],
+    formats=[openstreetmap.FORMAT, datatourisme.ARCHIVE, geojson.FORMAT],
+    layouts=[datatourisme.TABLE],
 )

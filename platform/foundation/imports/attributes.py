@@ -30,7 +30,7 @@ def from_cell(cell: str, decimal: str) -> Any:
         return None
     if lower in TRUTHS:
         return TRUTHS[lower]
-    if cell[0] == "'" and not isinstance(from_cell(cell.lstrip("'"), "."), str):
+    if cell[0] == "'" and needs_apostrophe(cell):
         return cell[1:]  # the spreadsheets' way to say that it is text
     if cell[0] == "[":
         try:
@@ -42,6 +42,12 @@ def from_cell(cell: str, decimal: str) -> Any:
         if values and (not affix or affix in SIGNS):
             return read_amount(cell, decimal).number
     return cell
+
+
+def needs_apostrophe(text: str) -> bool:
+    """Whether this text, in a cell, would be taken for something else."""
+    bare = text.lstrip("'")
+    return bare.isdigit() or not isinstance(from_cell(bare, "."), str)
 
 
 def checked(value: Any, *, nested: bool = False) -> Any:

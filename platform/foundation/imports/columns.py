@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
+import orjson
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_email
 
@@ -97,6 +99,13 @@ class Choice(Column):
 
 
 @dataclass
+class Flag(Column):
+    def read(self, value: Any, spelling: Spelling) -> bool | None:
+        answer = value if isinstance(value, bool) else YES_OR_NO.read(value, spelling)
+        return None if answer is None else answer in (True, "yes")
+
+
+@dataclass
 class Number(Column):
     low: float = 0
     high: float = 1e9
@@ -163,6 +172,9 @@ class Items(Column):
     separators: str = "|;\n,"
 
     def read(self, value: Any, spelling: Spelling) -> list[str] | None:
+        if isinstance(value, str) and value.startswith("["):
+            with suppress(orjson.JSONDecodeError):
+                value = orjson.loads(value)
         items = value if isinstance(value, list | tuple) else self.split(as_text(value))
         if len(items) > MAX_ITEMS:
             raise ValueError(f"has more than {MAX_ITEMS} items")
@@ -211,6 +223,9 @@ class Translations(Column):
     """Texts by language, then by field: {"fr": {"description": "…"}}."""
 
     def read(self, value: Any, spelling: Spelling) -> dict[str, dict[str, str]] | None:
+        if isinstance(value, str):
+            with suppress(orjson.JSONDecodeError):
+                value = orjson.loads(value)
         if not isinstance(value, dict) or not all(isinstance(texts, dict) for texts in value.values()):
             raise ValueError('must be texts by language, such as {"fr": {"description": "…"}}')
         kept = {
@@ -220,4 +235,5 @@ class Translations(Column):
         return {language: texts for language, texts in kept.items() if texts} or None
 
 
+YES_OR_NO = Choice("", options={"yes": "y, true, 1", "no": "n, false, 0"})
 POINT, COMMA = Spelling(decimal="."), Spelling(decimal=",")

@@ -14,6 +14,7 @@ from foundation.imports.options import DAY_ORDERS, DECIMAL_MARKS, Options
 from foundation.imports.pipeline import import_file
 from foundation.imports.reports import Report, Stopped
 from foundation.imports.targets import Target
+from foundation.models import Source
 
 PROBLEMS_SHOWN = 25
 
@@ -105,4 +106,5 @@ class CatalogCommand(FileCommand):
 
     def load(self, path: Path, report: Report, options: Options, given: dict[str, Any]) -> None:
         switches = {name: given[name] for name in ("source", "complete", "allow_shrink", "dry_run")}
-        import_file(self.target, path, report, options, **switches)
+        saved = Source.objects.filter(catalog=self.target.name, name=given["source"]).first()
+        import_file(self.target, path, report, options.over(saved.options if saved else {}), **switches)

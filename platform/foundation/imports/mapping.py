@@ -22,6 +22,7 @@ TRANSLATED = re.compile(r"(title|name|description) ([a-z]{2})")
 class Mapping:
     def __init__(self, shape: Shape, survey: Survey, options: Options) -> None:
         self.shape, self.options, self.evidence = shape, options, survey.evidence
+        self.defaults = dict(options.defaults)
         headers = Headers(shape, options)
         meanings = headers.assign(self.evidence)
         self.headers = {meaning.column.name: header for header, meaning in meanings.items()}
@@ -46,7 +47,7 @@ class Mapping:
         self.marks = {header: self._decimal_mark(self.evidence[header]) for header in self.attributes}
 
     def has(self, name: str) -> bool:
-        return name in self.headers or name in self.options.defaults
+        return name in self.headers or name in self.defaults
 
     def check(self, *, but: str = "") -> None:
         missing = [c.name for c in self.shape.columns if c.required and not self.has(c.name) and c.name != but]
@@ -66,7 +67,7 @@ class Mapping:
                 if isinstance(texts, dict):
                     texts.setdefault(language, {})[name] = text
                 row[name] = row.get(name) or text
-        for name, value in self.options.defaults.items():
+        for name, value in self.defaults.items():
             if row.get(name) in (None, ""):
                 row[name] = value
         if self.attributes:

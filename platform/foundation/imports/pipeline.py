@@ -39,8 +39,7 @@ def import_file(
     """Fill in `report`, or raise `Stopped`. A named source remembers its options, and prefixes its ids."""
     if complete and "status" not in target.by_name:
         raise Stopped(f"Past {target.name} are never archived, so a file of them cannot be complete.")
-    saved = Source.objects.filter(catalog=target.name, name=source).first()
-    options = (options or Options()).over(saved.options if saved else {})
+    options = options or Options()
     changes = Changes(target, source=source or UNNAMED_SOURCE)
     with surveyed(path, target, options, report) as survey:
         mapping = Mapping(target, survey, options)

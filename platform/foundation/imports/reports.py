@@ -44,6 +44,8 @@ class Report:
 
     progress: Callable[[str, float], None] = lambda stage, share: None
     format: str = ""
+    numbered: str = ""
+    """What the line numbers count, in a format that has no lines to speak of."""
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from django.utils.module_loading import autodiscover_modules
+
 from foundation.imports.columns import Choice, Column, Degrees, Moment, Photos, Translations
 from foundation.imports.reports import Report, Row
 
@@ -62,7 +64,7 @@ class Target(Shape):
         for column in self.columns:
             stored = self.fields[column.stored_as]
             column.limit = getattr(stored, "base_field", stored).max_length or column.limit
-        TARGETS[self.name] = self
+        _targets[self.name] = self
 
     @cached_property
     def fields(self) -> dict[str, Any]:
@@ -79,12 +81,23 @@ class Target(Shape):
         return {name: stored.get_default() for name, stored in self.fields.items()}
 
 
-TARGETS: dict[str, Target] = {}
+_targets: dict[str, Target] = {}
+
+
+def all_targets() -> dict[str, Target]:
+    """Those that the apps declare in their `imports` modules."""
+    autodiscover_modules("imports")
+    return _targets
+
+
+def target_of(model: type["Record"]) -> Target:
+    return next(target for target in all_targets().values() if target.model is model)
+
 
 STATUSES = {
-    "live": "active, available, published, open, online, for sale, for rent, new, coming soon, disponible",
+    "live": "active, pre on market, available, published, open, online, for sale, for rent, new, coming soon, disponible",
     "withdrawn": "inactive, off market, unavailable, closed, cancelled, canceled, expired, draft, pending, contingent, "
-    "under offer, under contract, reserved",
+    "active under contract, under offer, under contract, reserved",
     "sold": "let, rented, leased, vendu, vendido, verkauft",
     "archived": "",
 }

@@ -1,6 +1,5 @@
 """What the import commands share: options, a progress bar and the closing report."""
 
-import codecs
 from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from django.core.validators import slug_re
 from rich.console import Console
 from rich.progress import Progress
 
+from foundation.imports.files import encoding_named
 from foundation.imports.options import DAY_ORDERS, DECIMAL_MARKS, Options
 from foundation.imports.pipeline import import_file
 from foundation.imports.reports import Report, Stopped
@@ -32,14 +32,6 @@ def source_name(text: str) -> str:
     return text
 
 
-def encoding_name(text: str) -> str:
-    try:
-        "".encode(text or "utf-8")
-    except LookupError:
-        raise ArgumentTypeError(f"{text!r} is not a text encoding") from None
-    return text and codecs.lookup(text).name.replace("utf-8", "utf_8")
-
-
 class FileCommand(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         repeated: dict[str, Any] = {"type": pair, "action": "append", "default": []}
@@ -51,7 +43,7 @@ class FileCommand(BaseCommand):
         parser.add_argument("--set", metavar="COLUMN=VALUE", help="a value for rows that have none", **repeated)
         parser.add_argument("--decimal", choices=DECIMAL_MARKS, help="how to read 1.234 and 1,234")
         parser.add_argument("--dates", choices=DAY_ORDERS, help="how to read 01/02/2024")
-        parser.add_argument("--encoding", type=encoding_name, default="", help="if not UTF-8, UTF-16 or Windows-1252")
+        parser.add_argument("--encoding", type=encoding_named, default="", help="if not UTF-8, UTF-16 or Windows-1252")
         parser.add_argument("--problems", type=Path, metavar="FILE", help="write every refused row's cause as CSV")
 
     def load(self, path: Path, report: Report, options: Options, given: dict[str, Any]) -> None:
@@ -92,7 +84,7 @@ class FileCommand(BaseCommand):
             given["problems"].write_text(report.problems_csv(), encoding="utf-8-sig", newline="")
         elif len(report.problems) > PROBLEMS_SHOWN:
             self.stdout.write(f"…and {len(report.problems) - PROBLEMS_SHOWN:,} more; --problems FILE lists them.")
-        for note in report.notes:
+        for note in report.remarks():
             self.stdout.write(note)
 
 

@@ -30,7 +30,9 @@ def csv_text(target: Target, records: QuerySet[Any]) -> Iterator[str]:
     yield "\ufeff" + _written([[*target.by_name, *(_header(name, headers) for name in names)]])
     rows = records.order_by("pk").values_list("attributes", *(column.stored_as for column in target.columns))
     for chunk in chunks(rows.iterator()):
-        yield _written([[*map(_cell, fixed), *(_attribute(extra.get(name)) for name in names)] for extra, *fixed in chunk])
+        yield _written(
+            [[*map(_cell, fixed), *(_attribute(extra.get(name)) for name in names)] for extra, *fixed in chunk]
+        )
 
 
 def _written(rows: list[list[str]]) -> str:

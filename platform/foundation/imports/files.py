@@ -1,5 +1,6 @@
 """Open a file safely: unpack it within limits, and decode its text."""
 
+import codecs
 import gzip
 import io
 import tempfile
@@ -73,6 +74,14 @@ def _packed_content(path: Path) -> IO[bytes] | gzip.GzipFile | None:
             if len(names) == 1 and names[0].lower().endswith(TABLES):
                 return archive.open(names[0])
     return None
+
+
+def encoding_named(name: str) -> str:
+    try:
+        "a".encode(name or "utf-8")
+    except LookupError:
+        raise ValueError(f"{name!r} is not a text encoding.") from None
+    return name and codecs.lookup(name).name.replace("utf-8", "utf_8")
 
 
 @contextmanager

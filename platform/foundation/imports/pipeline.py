@@ -114,7 +114,8 @@ def _missing(target: Target, source: str, keys: set[str], report: Report, allow_
     report.counts["archived"] = len(missing)
     if len(missing) > SHRINK_SHARE * len(live) and (len(missing) > SHRINK_COUNT or len(missing) == len(live)):
         warning = f"The file lacks {len(missing):,} of the {len(live):,} live {target.name} from this source."
+        report.shrinks = True
         if not allow_shrink:
-            raise Held(f"{warning} If they are really gone, use --allow-shrink.")
+            raise Held(f"{warning} If they are really gone, confirm it (--allow-shrink).")
         report.notes.append(warning)
     return missing

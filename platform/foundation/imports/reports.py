@@ -46,6 +46,7 @@ class Report:
     format: str = ""
     numbered: str = ""
     """What the line numbers count, in a format that has no lines to speak of."""
+    shrinks: bool = False
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -55,6 +56,10 @@ class Report:
         self.counts[outcome] += 1
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(Problem(line, outcome, str(cause)))
+
+    def remarks(self) -> list[str]:
+        numbering = [f"Line numbers count the file's {self.numbered}."] if self.numbered and self.problems else []
+        return numbering + self.notes
 
     def problems_csv(self) -> str:
         """Every cause starts with our own words, so no cell is a formula."""

@@ -1,5 +1,5 @@
 from foundation.models.identity import Image, SiteIdentity
-from foundation.models.imports import Source
+from foundation.models.imports import FilePart, ImportRun, Source
 from foundation.models.jobs import Job
 from foundation.models.partners import ApiKey, Partner, Scope
 from foundation.models.records import Attribute, Offered, OfferedQuerySet, Record
@@ -10,7 +10,7 @@ __all__ = [
     "Attribute",
     "Change",
     "Image",
-    "Job",
+    "FilePart", "ImportRun", "Job",
     "Offered",
     "OfferedQuerySet",
     "Partner",

@@ -1,6 +1,7 @@
 """Import a past click log."""
 
 import functools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ EVENTS = Shape(
         Choice("weather", options=WEATHER, minor=True),
     ],
 )
+HOST = re.compile(r"https?://(?:www\.)?([\w.-]+)")
 STAGED = "line bigint, visitor uuid, item bigint, time timestamptz, type text, context jsonb"
 # A log may hold the same click twice in one second, so the nth such row is new if fewer than n are stored.
 # A time in the future is stored as now, and a fingerprint remembers what it was.
@@ -130,6 +132,8 @@ def _events(
     @functools.lru_cache(maxsize=10_000)
     def details(kind: Any, *values: Any) -> tuple[str, str | None]:
         context = {name: known for name, value in zip(given, values, strict=True) if (known := read(name, value))}
+        if host := HOST.match(context.get("referrer", "")):  # the rest of an address may say who the visitor is
+            context["referrer"] = host[1]
         return read("type", kind) or Event.Type.VIEW.value, orjson.dumps(context).decode() if context else None
 
     given = [name for name in CONTEXT if mapping.has(name)]

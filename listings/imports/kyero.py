@@ -81,6 +81,7 @@ def _cells(home: Element) -> dict[str, Any]:
     if frequency == "week" and (weekly := readings(cells["price"])[0].values()):
         cells["price"] = max(weekly) / 7
     return cells | {
+        "area": cells["area"].partition("+")[0],  # as in "60 + 15 terrace"
         "offer": OFFERS.get(frequency, frequency),
         "currency": text("currency") or "EUR",
         "bedrooms": "" if text("beds") == "0" else text("beds"),

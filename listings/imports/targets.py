@@ -43,12 +43,14 @@ def home_columns(price: str, *, price_required: bool) -> list[Column]:
             "square feet, sqft, m2, sqm",
             zero_is_unknown=True,
             units=AREAS,
+            minor=True,
         ),
         Number(
             "lot_area",
             "lot size, plot size, plot area, land area, plot, sqft lot, surface terrain, grundstucksflache",
             zero_is_unknown=True,
             units=AREAS,
+            minor=True,
         ),
         Number(
             "bedrooms",

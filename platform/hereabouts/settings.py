@@ -92,6 +92,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "training": {"task": "recommender.tasks.queue_due_training", "schedule": 3600, "options": {"expires": 3600}},
     "lost runs": {"task": "recommender.tasks.resend_lost_runs", "schedule": 60, "options": {"expires": 60}},
     "retention": {"task": "recommender.tasks.prune", "schedule": 3600, "options": {"expires": 3600}},
+    "feeds": {"task": "foundation.imports.runs.fetch_due_feeds", "schedule": 300, "options": {"expires": 300}},
     "weather": {"task": "tourism.tasks.refresh_weather", "schedule": 600, "options": {"expires": 600}},
 }
 
@@ -109,6 +110,7 @@ DEBUG = env.switch("HEREABOUTS_DEBUG", False)
 SECRET_KEY = env.secret("SECRET_KEY") or secrets.token_urlsafe(50)
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+FEED_HOSTS = env.text("HEREABOUTS_FEED_HOSTS").lower().replace(",", " ").split()
 METRICS_TOKEN = env.text("HEREABOUTS_METRICS_TOKEN")
 
 # A public address in https means that a proxy ends TLS in front of the site.

@@ -15,6 +15,7 @@ from foundation.imports.reports import Report, Row
 from foundation.imports.targets import Format, Layout
 
 OBJECT = re.compile(r"(?!__MACOSX)(.*/)?objects/.*\.json(ld)?")
+CREDITS = ("credit", "photo_credit")
 MAX_OBJECT = 8 * MEGABYTE
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
@@ -107,7 +108,7 @@ def _place(thing: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_archive(path: Path, report: Report) -> Iterator[Row]:
-    report.numbered = "objects"
+    report.numbered, report.credits = "objects", CREDITS
     with open_archive(path) as archive:
         members = [member for member in archive.infolist() if OBJECT.fullmatch(member.filename)]
         for number, member in enumerate(members, 1):
@@ -118,7 +119,8 @@ def read_archive(path: Path, report: Report) -> Iterator[Row]:
             try:
                 yield number, _place(orjson.loads(archive.read(member)))
             except (AttributeError, LookupError, TypeError, ValueError):
-                report.add(number, "refused", f"the file {member.filename} is not a DATAtourisme object")
+                cause = f"the file {member.filename} is not a DATAtourisme object"
+                report.refuse_unread(number, cause, [Path(member.filename).stem])
 
 
 def _is_archive(path: Path, start: bytes) -> bool:
@@ -130,6 +132,7 @@ def _is_archive(path: Path, start: bytes) -> bool:
 
 def _table_rows(rows: Iterable[Row], report: Report) -> Iterator[Row]:
     """Fields are packed with #, several values of a field with <>, and several contacts or periods with |."""
+    report.credits = CREDITS
     for line, cells in rows:
         contact = [*str(cells["contacts du poi"]).partition("|")[0].split("#", 3), "", "", ""]
         town = str(cells["code postal et commune"]).replace("#", " ").strip()

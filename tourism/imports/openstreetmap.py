@@ -43,7 +43,7 @@ def read(path: Path, report: Report) -> Iterator[Row]:
         .with_filter(osmium.filter.KeyFilter("name"))
         .with_filter(osmium.filter.KeyFilter(*WANTED))
     )
-    report.numbered, count = "places", 0
+    report.numbered, report.credits, count = "places", ("credit",), 0
     try:
         for element in objects:
             tags = dict(element.tags)
@@ -52,7 +52,6 @@ def read(path: Path, report: Report) -> Iterator[Row]:
                 yield count, found | cells(tags) | {"category": kinds}
     except RuntimeError as error:
         raise Stopped(f"The OpenStreetMap extract is damaged or cut short: {error}.") from None
-    report.notes.append("The data is © OpenStreetMap contributors, under the ODbL.")
 
 
 def categories(tags: dict[str, str]) -> list[str]:
@@ -98,6 +97,7 @@ def cells(tags: dict[str, str]) -> dict[str, Any]:
         "opening_hours": tags.get("opening_hours"),
         "website": (tags.get("website") or tags.get("contact:website") or "").partition(";")[0],
         "translations": translations,
+        "credit": "© OpenStreetMap contributors, ODbL",
     } | {name: tags.get(name) for name in DETAILS}
 
 

@@ -1,3 +1,3 @@
-from foundation.admin import identity
+from foundation.admin import identity, imports
 
-__all__ = ["identity"]
+__all__ = ["identity", "imports"]

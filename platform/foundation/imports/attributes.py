@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import orjson
@@ -56,11 +56,10 @@ def checked(value: Any, *, nested: bool = False) -> Any:
         return value
     if isinstance(value, str):
         return as_text(value) or None
-    if isinstance(value, int | Integral):
-        return int(value) if abs(int(value)) < 2**63 else str(value)
-    if isinstance(value, float | Real | Decimal):
-        number = float(value)
-        return None if not math.isfinite(number) else int(number) if number % 1 == 0 and abs(number) < 2**53 else number
+    if isinstance(value, int | float | Real | Decimal):
+        if abs(number := float(str(value))) < 1e15:
+            return number if number % 1 else int(number)
+        return str(value) if math.isfinite(number) else None  # so many digits are a code, not a quantity
     if isinstance(value, list | tuple) and not nested and len(value) <= MAX_ITEMS:
         return [kept for item in value if (kept := checked(item, nested=True)) is not None] or None
     raise ValueError(f"must be text, a number, true, false, or a list of up to {MAX_ITEMS} of those")

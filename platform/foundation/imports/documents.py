@@ -1,5 +1,6 @@
 """Rows from JSON: one object a line, or a list of objects."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -58,4 +59,5 @@ def _documents(path: Path, encoding: str, report: Report) -> Iterator[tuple[int,
             try:
                 yield line, orjson.loads(written)
             except orjson.JSONDecodeError as error:
-                report.add(line, "refused", f"is not one JSON object on one line ({error.msg})")
+                words = re.findall(r'[^\s",{}]+', written)
+                report.refuse_unread(line, f"is not one JSON object on one line ({error.msg})", words)

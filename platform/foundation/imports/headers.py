@@ -25,7 +25,7 @@ def squeezed(header: str) -> str:
 class Headers:
     def __init__(self, shape: Shape, options: Options) -> None:
         self.shape = shape
-        self.chosen = {squeezed(header): name for header, name in options.columns.items()}
+        self.chosen = {header.casefold(): name for header, name in options.columns.items()}
         self.meanings: dict[str, Meaning] = {}
         for column in shape.columns:
             for rank, name in enumerate([column.name, *filter(None, column.aliases.split(","))]):
@@ -33,10 +33,10 @@ class Headers:
         self.published = {squeezed(header) for layout in shape.layouts for header in layout.headers}
 
     def is_known(self, header: str) -> bool:
-        return squeezed(header) in self.chosen or squeezed(header) in self.published or bool(self.guess(header))
+        return header.casefold() in self.chosen or squeezed(header) in self.published or bool(self.guess(header))
 
     def is_ignored(self, header: str) -> bool:
-        if choice := self.chosen.get(squeezed(header)):
+        if choice := self.chosen.get(header.casefold()):
             return choice == IGNORE
         return bool(self.shape.ignored and re.search(self.shape.ignored, header.lower()))
 
@@ -46,8 +46,9 @@ class Headers:
         for cut in range(len(words), 0, -1):
             if meaning := self.meanings.get("".join(words[:cut])):
                 unit = " ".join(words[cut:]).removeprefix("in ").removeprefix("en ")
-                if not unit:
-                    return meaning._replace(unit=unit if (unit := " ".join(words)) in meaning.column.units else "")
+                if not unit:  # "sqft" is a name and a unit at once
+                    whole = " ".join(words)
+                    return meaning._replace(unit=whole if whole in meaning.column.units and meaning.rank else "")
                 if unit in meaning.column.units:
                     return meaning._replace(rank=meaning.rank + 1, unit=unit)
         return None
@@ -56,7 +57,7 @@ class Headers:
         """At most one header for each column. The operator's choices come first."""
         candidates = []
         for header in headers:
-            guess, choice = self.guess(header), self.chosen.get(squeezed(header))
+            guess, choice = self.guess(header), self.chosen.get(header.casefold())
             if choice == ATTRIBUTE or self.is_ignored(header):
                 continue
             if choice:

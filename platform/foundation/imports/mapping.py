@@ -24,6 +24,8 @@ class Mapping:
         self.shape, self.options, self.evidence = shape, options, survey.evidence
         self.defaults = dict(options.defaults)
         headers = Headers(shape, options)
+        present = {header.casefold() for header in self.evidence}
+        self.absent = [header for header in options.columns if header.casefold() not in present]
         meanings = headers.assign(self.evidence)
         self.headers = {meaning.column.name: header for header, meaning in meanings.items()}
         """By column."""
@@ -50,6 +52,11 @@ class Mapping:
         return name in self.headers or name in self.defaults
 
     def check(self, *, but: str = "") -> None:
+        for header in self.absent:
+            if self.options.columns[header] not in (ATTRIBUTE, IGNORE) and not self.has(self.options.columns[header]):
+                raise Stopped(
+                    f"The mapping takes {self.options.columns[header]} from {header!r}, which the file lacks."
+                )
         missing = [c.name for c in self.shape.columns if c.required and not self.has(c.name) and c.name != but]
         if missing:
             raise Stopped(

@@ -18,7 +18,7 @@ from foundation.imports.reports import Ambiguous, Held, Invalid, Report, Stopped
 from foundation.imports.staging import Changes, staged
 from foundation.imports.survey import Survey, surveyed
 from foundation.imports.targets import Target
-from foundation.models import Source
+from foundation.models import Attribute, Source
 
 UNNAMED_SOURCE = "(file)"
 SHRINK_SHARE, SHRINK_COUNT = 0.3, 5
@@ -54,6 +54,9 @@ def import_file(
             missing = _missing(target, source, rows.keys, report, allow_shrink or dry_run) if complete else []
             if dry_run:
                 return
+            for name in changes.names.intersection(report.credits):
+                shown = {"public": True, "used_by_models": False}
+                Attribute.objects.get_or_create(catalog=target.name, name=name, defaults=shown)
             changes.apply(cursor)
             if missing:
                 target.model._default_manager.filter(pk__in=missing).update(status="archived")
@@ -64,7 +67,7 @@ def import_file(
 class CleanRows:
     def __init__(self, target: Target, mapping: Mapping, report: Report, prefix: str) -> None:
         self.target, self.mapping, self.report, self.prefix = target, mapping, report, prefix
-        self.keys: set[str] = set()
+        self.keys = {prefix + key for key in report.possible_ids}
         """Of refused rows too: a record with a typing error has not left its feed."""
         self.lines: dict[str, int] = {}
         self.twins: Counter[str] = Counter()

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -46,11 +46,19 @@ class Report:
     format: str = ""
     numbered: str = ""
     """What the line numbers count, in a format that has no lines to speak of."""
+    credits: tuple[str, ...] = ()
+    """Attributes that the format's licence wants shown."""
     shrinks: bool = False
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
+    possible_ids: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     preview: list[dict[str, Any]] = field(default_factory=list)
+
+    def refuse_unread(self, line: int, cause: str, cells: Iterable[object]) -> None:
+        """For a row whose id cannot be told. Any of its cells may be the id of a record that is still in the feed."""
+        self.add(line, "refused", cause)
+        self.possible_ids.update(str(cell).removesuffix(".0") for cell in cells if len(str(cell)) <= 200)
 
     def add(self, line: int, outcome: str, cause: object) -> None:
         self.counts[outcome] += 1

@@ -111,12 +111,13 @@ def _in_our_layout(rows: Iterator[Row], shape: Shape, report: Report) -> Iterato
     if first is None:
         return rows
     rows = chain([first], rows)
-    names = {header: plain(header) for header in first[1]}
+    # Of "SQUARE FEET" and "$/SQUARE FEET", the shorter gets the plain name.
+    by_name = {plain(header): header for header in sorted(first[1], key=len, reverse=True)}
     for layout in shape.layouts:
-        if layout.headers <= set(names.values()):
+        if layout.headers <= by_name.keys():
             report.format = layout.name
             renamed = (
-                (line, defaultdict(str, {names.get(header) or plain(header): cell for header, cell in cells.items()}))
+                (line, defaultdict(str, {name: cells.get(header, "") for name, header in by_name.items()}))
                 for line, cells in rows
             )
             return layout.convert(renamed, report)

@@ -25,6 +25,10 @@ Known = Callable[[str], bool]
 csv.field_size_limit(MEGABYTE)
 
 
+class Unfinished(list[str]):
+    """The cells of a last line that has no line end."""
+
+
 def delimited_rows(path: Path, encoding: str, known: Known, report: Report) -> Iterator[Row]:
     with open_text(path, encoding) as text:
         sample = text.read(200_000)
@@ -44,7 +48,7 @@ def sheet_rows(path: Path, known: Known, report: Report) -> Iterator[Row]:
         with path.open("rb") as file:
             book = python_calamine.load_workbook(file)
         sheet = max(
-            (book.get_sheet_by_name(name) for name in book.sheet_names),
+            (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names),
             key=lambda sheet: _find_header(sheet.to_python(nrows=HEADER_WITHIN), known)[0],
         )
     except python_calamine.CalamineError as error:
@@ -100,23 +104,25 @@ def _find_header(rows: Sequence[Sequence[Any]], known: Known) -> tuple[tuple[int
 
 
 def _split(text: io.TextIOWrapper, separator: str, size: int, report: Report) -> Iterator[Cells]:
-    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=separator != "\t", strict=True)
+    def lines() -> Iterator[str]:
+        nonlocal written
+        while written := text.readline(4 * MEGABYTE):
+            if len(written) == 4 * MEGABYTE:
+                raise Stopped("A line is longer than 4 MB.")
+            yield written
+
+    written = ""
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=separator != "\t", strict=True)
     line = 1
     try:
         for count, cells in enumerate(reader):
-            yield line, [_unescaped(cell) if cell[:1] == "'" else cell.strip() for cell in cells]
+            cells = [_unescaped(cell) if cell[:1] == "'" else cell.strip() for cell in cells]
+            yield line, cells if written.endswith(("\n", "\r")) else Unfinished(cells)
             line = reader.line_num + 1
             if count % 5000 == 0:
                 report.progress("Reading", text.buffer.tell() / size)
     except csv.Error as error:
         raise Stopped(f"Line {line}: a quotation mark is out of place or never closed ({error}).") from None
-
-
-def _lines(text: io.TextIOWrapper) -> Iterator[str]:
-    while line := text.readline(4 * MEGABYTE):
-        if len(line) == 4 * MEGABYTE:
-            raise Stopped("A line is longer than 4 MB.")
-        yield line
 
 
 def _unescaped(cell: str) -> str:
@@ -138,7 +144,9 @@ def _under_header(rows: Iterable[Cells], known: Known, report: Report) -> Iterat
         if width > 2 and cells.count("") == len(cells) - 1 and " " in str(cells[0]) and len(cells) < width:
             report.add(line, "skipped", "a note, not a row")
         elif len(cells) > width and any(cell != "" for cell in cells[width:]):
-            report.add(line, "refused", f"has {len(cells)} cells under {width} headers; a value may need quotes")
+            report.refuse_unread(line, f"has {len(cells)} cells under {width} headers; a value may need quotes", cells)
+        elif len(cells) < width and isinstance(cells, Unfinished):
+            report.refuse_unread(line, f"has {len(cells)} cells under {width} headers; the file is cut short", cells)
         else:
             yield line, dict(zip(headers, cells, strict=False))
 

@@ -95,7 +95,7 @@ def target_of(model: type["Record"]) -> Target:
 
 
 STATUSES = {
-    "live": "active, pre on market, available, published, open, online, for sale, for rent, new, coming soon, disponible",
+    "live": "active, pre on market, available, published, open, online, for sale, for rent, new, coming soon",
     "withdrawn": "inactive, off market, unavailable, closed, cancelled, canceled, expired, draft, pending, contingent, "
     "active under contract, under offer, under contract, reserved",
     "sold": "let, rented, leased, vendu, vendido, verkauft",

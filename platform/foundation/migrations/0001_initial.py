@@ -22,6 +22,58 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ImportRun",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("declined", "Not applied"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        max_length=10,
+                        verbose_name="state",
+                    ),
+                ),
+                ("progress", models.FloatField(default=0, verbose_name="progress")),
+                ("message", models.TextField(blank=True, verbose_name="message")),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("started_at", models.DateTimeField(blank=True, null=True, verbose_name="started")),
+                ("finished_at", models.DateTimeField(blank=True, null=True, verbose_name="finished")),
+                ("catalog", models.CharField(max_length=20, verbose_name="catalog")),
+                (
+                    "file_name",
+                    models.CharField(
+                        blank=True, help_text="Empty for a fetched feed.", max_length=255, verbose_name="file"
+                    ),
+                ),
+                ("options", models.JSONField(blank=True, default=dict)),
+                (
+                    "complete",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The file has all of the source's records, so those that it lacks are archived.",
+                        verbose_name="complete",
+                    ),
+                ),
+                ("dry_run", models.BooleanField(default=True)),
+                ("allow_shrink", models.BooleanField(default=False)),
+                ("held", models.BooleanField(default=False, verbose_name="held for review")),
+                ("findings", models.JSONField(blank=True, default=dict)),
+                ("problems_csv", models.TextField(blank=True)),
+            ],
+            options={
+                "verbose_name": "import",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Partner",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -69,6 +121,19 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [models.Index(fields=["catalog", "revision"], name="change_by_revision")],
             },
+        ),
+        migrations.CreateModel(
+            name="FilePart",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("content", models.BinaryField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="parts", to="foundation.importrun"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="ApiKey",
@@ -195,10 +260,49 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("options", models.JSONField(blank=True, default=dict, verbose_name="mapping")),
+                (
+                    "url",
+                    models.URLField(
+                        blank=True,
+                        help_text="Leave it empty for a source whose files you upload.",
+                        max_length=1000,
+                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
+                        verbose_name="feed address",
+                    ),
+                ),
+                (
+                    "every_hours",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Empty means only on demand.",
+                        null=True,
+                        verbose_name="hours between fetches",
+                    ),
+                ),
+                (
+                    "complete",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The file has all of the source's records, so those that it lacks are archived.",
+                        verbose_name="complete",
+                    ),
+                ),
             ],
             options={
+                "verbose_name": "source",
                 "ordering": ["catalog", "name"],
                 "constraints": [models.UniqueConstraint(fields=("catalog", "name"), name="source_once_per_catalog")],
             },
+        ),
+        migrations.AddField(
+            model_name="importrun",
+            name="source",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="runs",
+                to="foundation.source",
+            ),
         ),
     ]

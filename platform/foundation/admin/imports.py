@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, URLField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -68,6 +68,7 @@ class PerCatalogAdmin(ModelAdmin):
 class SourceAdmin(PerCatalogAdmin):
     form = SourceForm
     list_display = ["name", "catalog", "every_hours", "complete", "last_import"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     actions_detail = ["fetch_and_preview"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:

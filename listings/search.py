@@ -1,19 +1,24 @@
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, IntegerField, Q, QuerySet
+from django.db.models.expressions import Func, RawSQL
 from django.utils.translation import gettext_lazy as _
 from django_filters import ChoiceFilter
 
 from foundation.search import Amount, CatalogFilter, Text, Texts
+from listings import walks
 from listings.models import Listing, Offer
+from tourism.search import Classes
 
 
 class ListingFilter(CatalogFilter):
     # Filtering on the exact position would give a hidden address away, one halved box at a time.
     latitude, longitude = "public_latitude", "public_longitude"
+    sorts_needing = {"walk": "nearby", "distance": "near"}
     sorts = {
         "newest": (_("Newest"), [F("listed_at").desc(nulls_last=True), "-id"]),
         "price": (_("Lowest price"), ["price", "id"]),
         "-price": (_("Highest price"), [F("price").desc(nulls_last=True), "-id"]),
         "-area": (_("Largest"), [F("area").desc(nulls_last=True), "-id"]),
+        "walk": (_("Shortest walk"), ["walk_metres", "id"]),
         "distance": (_("Nearest"), ["km", "id"]),
     }
 
@@ -31,6 +36,11 @@ class ListingFilter(CatalogFilter):
     min_bathrooms = Amount("bathrooms", "gte", label=_("Fewest bathrooms"))
     energy_class = Texts(method="any_of", label=_("Energy class"), help_text=_("Any of these."))
     amenities = Texts(lookup_expr="contains", label=_("Amenities"), help_text=_("All of these."))
+    nearby = Classes(
+        method="within_a_walk",
+        label=_("Within a walk"),
+        help_text=_("Classes of place, such as ParkAndGarden: one of each within 800 m in a straight line."),
+    )
 
     class Meta:
         model = Listing
@@ -38,3 +48,17 @@ class ListingFilter(CatalogFilter):
 
     def any_of(self, queryset: QuerySet, name: str, values: list[str]) -> QuerySet:
         return queryset.filter(Q.create([(f"{name}__iexact", value) for value in values], Q.OR))
+
+    def within_a_walk(self, queryset: QuerySet, name: str, classes: list[str]) -> QuerySet:
+        ids, km = walks.homes_near(classes)
+        # As array literals: PostgreSQL would plan for each item of a list, which takes longer than the search.
+        all_ids, metres = ("{" + str(array.tolist())[1:-1] + "}" for array in (ids, (km * 1000).astype(int)))
+        position = Func("id", RawSQL("%s::bigint[]", [all_ids]), function="width_bucket")
+        walk = Func(
+            RawSQL("%s::int[]", [metres]),
+            position,
+            template="%(expressions)s]",
+            arg_joiner="[",
+            output_field=IntegerField(),
+        )
+        return queryset.filter(pk__in=RawSQL("SELECT unnest(%s::bigint[])", [all_ids])).alias(walk_metres=walk)

@@ -1,10 +1,13 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from listings.pages import browse, enquire
+from listings.pages import detail, enquire
+from listings.pages.search import HomeSearch
 
 app_name = "listings"
 urlpatterns = [
     path("enquiries/", enquire.enquire, name="enquire"),
-    path("homes/", browse.search, name="search"),
-    path("homes/<path:key>/", browse.detail, name="detail"),
+    path("homes/", HomeSearch.page, name="search"),
+    re_path(r"^homes/(?P<key>[^\x00]+)/$", detail.detail, name="detail"),
+    path("map/homes/", HomeSearch.map, name="map"),
+    path("map/homes/cards/", HomeSearch.popup),
 ]

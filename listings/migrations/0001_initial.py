@@ -314,6 +314,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PriceChange",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("time", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("before", models.DecimalField(decimal_places=2, max_digits=16, null=True)),
+                ("after", models.DecimalField(decimal_places=2, max_digits=16, null=True)),
+                (
+                    "listing",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="price_changes", to="listings.listing"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Sale",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

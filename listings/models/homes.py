@@ -3,7 +3,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.core.validators import MinValueValidator
 from django.db import models
-from django.db.models.functions import Floor
+from django.db.models.functions import Floor, Now
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -108,6 +108,25 @@ class Listing(Home, Offered):
     @property
     def public_address(self) -> str:
         return "" if self.hide_address else self.address
+
+
+class PriceChange(models.Model):
+    """Written by a trigger, so imports and the API leave a history too. No price before means newly on offer."""
+
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="price_changes")
+    time = models.DateTimeField(db_default=Now())
+    before = models.DecimalField(max_digits=16, decimal_places=2, null=True)
+    after = models.DecimalField(max_digits=16, decimal_places=2, null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.before} to {self.after}"
+
+    @property
+    def percent(self) -> float | None:
+        return float(100 * (self.after - self.before) / self.before) if self.before and self.after else None
 
 
 class Sale(Home):

@@ -128,6 +128,13 @@ def drawn(scene: Scene, seed: int, width: int) -> SafeString:
     return picture(colours.sky, scene(Random(seed), colours, width), width)
 
 
+@functools.cache
+def townscape() -> SafeString:
+    """A long street under no sky and no sun, for the home page."""
+    colours = PALETTES[1]._replace(strong=PALETTES[0].strong, haze="#1e242212")
+    return picture("none", street(Random(5), colours, 1800)[1:], 1800)
+
+
 def drawing_of(home: Home, width: int = 300) -> SafeString:
     kind = home.property_type.lower().replace("penthouse", "")
     scene = next((scene for pattern, scene in SCENES.items() if re.search(pattern, kind)), street)

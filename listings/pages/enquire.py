@@ -16,6 +16,8 @@ from foundation.spam import GuardedForm
 from foundation.views import same_origin
 from listings import tasks
 from listings.models import Enquiry, Listing
+from recommender.models import Event
+from recommender.pages.events import note, served_list_of
 
 MOST_LINKS = 2
 SALT = "enquiry"
@@ -70,5 +72,7 @@ def enquire(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         enquiry = form.save()
         transaction.on_commit(queue_mail)
+        if enquiry.listing:
+            note(request, enquiry.listing, Event.Type.ENQUIRY)
     template = "listings/enquiry_form.html" if "HX-Request" in request.headers else "listings/enquiry.html"
-    return render(request, template, {"form": form, "enquiry": enquiry})
+    return render(request, template, {"form": form, "enquiry": enquiry, "served_list": served_list_of(request)})

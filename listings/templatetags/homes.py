@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -10,7 +11,7 @@ from listings.pages.drawings import drawing_of
 from listings.pages.enquire import EnquiryForm
 
 register = template.Library()
-register.simple_tag(drawing_of, name="drawing")
+register.simple_tag(drawing_of, name="home_drawing")
 
 
 @register.filter
@@ -32,8 +33,8 @@ def bedrooms(home: Home) -> str:
 
 @register.filter
 def summary(home: Home) -> str:
-    """Such as "Flat · 2 bedrooms · 64 m²"."""
-    kind = home.property_type[:1].upper() + home.property_type[1:]
+    """Such as "Flat · 2 bedrooms · 64 m²", less the type if the headline names it."""
+    kind = "" if home.property_type.lower() in headline(home).lower() else capfirst(home.property_type)
     return " · ".join(dict.fromkeys(filter(None, [kind, bedrooms(home), site.area(home.area)])))
 
 

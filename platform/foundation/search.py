@@ -98,13 +98,15 @@ class Box(django_filters.CharFilter):
 
 
 class SearchForm(forms.Form):
+    sorts_needing: dict[str, str]
+
     def clean(self) -> None:
         values = self.cleaned_data
-        if not values.get("near") and "near" not in self.errors:
-            if values.get("radius") is not None:
-                self.add_error("radius", _("A radius needs a centre: give near=latitude,longitude."))
-            if values.get("sort") == "distance":
-                self.add_error("sort", _("Sorting by distance needs near=latitude,longitude."))
+        if values.get("radius") is not None and not values.get("near") and "near" not in self.errors:
+            self.add_error("radius", _("A radius needs a centre: give near=latitude,longitude."))
+        needed = self.sorts_needing.get(values.get("sort", ""))
+        if needed and not values.get(needed) and needed not in self.errors:
+            self.add_error("sort", _("This order needs the parameter %s.") % needed)
         for name in [name for name in values if name.startswith("min_")]:
             least, most = values[name], values.get(name.replace("min_", "max_"))
             if least is not None and most is not None and least > most:
@@ -122,6 +124,8 @@ class CatalogFilter(django_filters.FilterSet):
     longitude: ClassVar[str] = "longitude"
     # For each value of `sort`, its label and its arguments to order_by.
     sorts: ClassVar[dict[str, tuple[Any, list[Any]]]]
+    # Sorts that mean something only along with a parameter.
+    sorts_needing: ClassVar[dict[str, str]] = {"distance": "near"}
 
     q = Text(method="with_words", label=_("Search"), help_text=_("Words, in any case, with or without accents."))
     bbox = Box(method="inside", label=_("Map area"), help_text=_("west,south,east,north in degrees."))
@@ -165,7 +169,7 @@ class CatalogFilter(django_filters.FilterSet):
         return parameters
 
     def get_form_class(self) -> type[forms.Form]:
-        return type("Form", (SearchForm, super().get_form_class()), {})
+        return type("Form", (SearchForm, super().get_form_class()), {"sorts_needing": self.sorts_needing})
 
     @property
     def errors(self) -> Any:

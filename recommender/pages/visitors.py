@@ -12,7 +12,9 @@ from foundation.views import go_back, same_origin
 from recommender import consent, visitors
 from recommender.models import Event
 from recommender.pages import marks
+from recommender.pages.events import note, served_list_of
 from recommender.pages.sections import SAVED_PAGE_PARTS, SECTIONS
+from recommender.pages.strips import Strips
 
 EVENT_TYPES = {marks.SAVED: Event.Type.SAVE, marks.DISMISSED: Event.Type.DISMISS}
 EVENTS_SHOWN = 100
@@ -44,6 +46,8 @@ def mark(request: HttpRequest, catalog: str, pk: int) -> HttpResponse:
         return HttpResponseBadRequest("Give mark or unmark, as saved or dismissed.")
     if visitor := consent.remembered_visitor(request):
         Event.objects.filter(visitor=visitor, catalog=catalog, item=pk, type__in=EVENT_TYPES.values()).delete()
+    if added:
+        note(request, record, EVENT_TYPES[added])
 
     lists = {name: [other for other in marks.marked(request, name, catalog) if other != pk] for name in EVENT_TYPES}
     full = added == marks.SAVED and len(lists[marks.SAVED]) >= marks.MOST
@@ -56,8 +60,8 @@ def mark(request: HttpRequest, catalog: str, pk: int) -> HttpResponse:
 
     response: HttpResponse
     if "HX-Request" in request.headers:
-        state = marks.buttons(request, record) | {name: pk in lists[name] for name in lists}
-        response = render(request, "components/marks.html", state)
+        state = marks.buttons(request, record, served_list_of(request)) | {name: pk in lists[name] for name in lists}
+        response = render(request, "components/marks.html", state | {"dismissible": "dismissible" in request.POST})
         if full:
             trigger_client_event(response, "say", {"value": refusal})
     else:
@@ -70,6 +74,7 @@ def mark(request: HttpRequest, catalog: str, pk: int) -> HttpResponse:
 
 
 def saved(request: HttpRequest) -> HttpResponse:
+    strips = Strips(request)
     shelves = {
         name: [
             (section, records)
@@ -78,12 +83,15 @@ def saved(request: HttpRequest) -> HttpResponse:
         ]
         for name in EVENT_TYPES
     }
+    for catalog in SECTIONS:
+        strips.shown[catalog].update(marks.marked(request, marks.SAVED, catalog))
     return render(
         request,
         "visitors/saved.html",
         {
             "shelves": shelves,
             "parts": [part(request) for part in SAVED_PAGE_PARTS],
+            "strips": [strips.recently_viewed(catalog) for catalog in SECTIONS],
         },
     )
 

@@ -24,7 +24,14 @@ CLASS_ICONS = {
     "BarOrPub": "glass",
     "BistroOrWineBar": "glass",
     "NightClub": "glass",
-    "Market": "bag",
+    "Store": "bag",
+    "PlayArea": "ball",
+    "MedicalPlace": "cross",
+    "NaturalHeritage": "hills",
+    "CityHeritage": "map",
+    "ArcheologicalSite": "arch",
+    "RemembranceSite": "arch",
+    "Bridge": "arch",
 }
 # An icon, and the number of a palette.
 KINDS = {
@@ -81,5 +88,5 @@ def drawn(icon: str, palette: int, seed: int, width: int) -> SafeString:
 def drawing_of(place: Place, width: int = 300) -> SafeString:
     node = store.class_of(place.categories)
     icon = icon_of(node)
-    palette = KINDS["nature" if icon == "tree" else node.kind][1] if node.kind in KINDS else OTHER[1]
+    palette = KINDS["nature" if icon in ("tree", "hills") else node.kind][1] if node.kind in KINDS else OTHER[1]
     return drawn(icon, palette, zlib.crc32(place.key.encode()) % 60, width)

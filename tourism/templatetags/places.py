@@ -5,10 +5,20 @@ from tourism.ontology import store
 from tourism.pages.drawings import drawing_of, icon_of
 
 register = template.Library()
-register.simple_tag(drawing_of, name="drawing")
+register.simple_tag(drawing_of, name="place_drawing")
 register.filter("class_icon", icon_of)
 
 
 @register.filter
 def place_class_label(place: Place) -> str:
     return store.class_of(place.categories).label
+
+
+@register.filter
+def hour_rules(place: Place) -> list[str]:
+    return [rule for rule in map(str.strip, place.opening_hours.split(";")) if rule]
+
+
+@register.filter
+def host(address: str) -> str:
+    return address.split("//")[-1].partition("/")[0].removeprefix("www.")

@@ -42,8 +42,14 @@ def logo_url() -> str:
 
 @register.simple_tag
 def structured_data(data: dict[str, Any]) -> SafeString:
-    """schema.org data for search engines."""
-    text = json.dumps({"@context": "https://schema.org"} | data, default=str).replace("<", "\\u003c")
+    """schema.org data for search engines, less what is unknown."""
+
+    def known(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {name: known(inner) for name, inner in value.items() if inner not in (None, "", [])}
+
+    text = json.dumps({"@context": "https://schema.org"} | known(data), default=str).replace("<", "\\u003c")
     return mark_safe(f'<script type="application/ld+json">{text}</script>')
 
 

@@ -4,7 +4,7 @@
 //   rings [km], around the centre
 //   pick "form-id"     a click or a drag fills that form's `latitude` and `longitude` inputs
 //   clusters "url"     for search.js
-// The element gets the Leaflet map as `.leaflet`, and sends `map:ready` and `map:picked`.
+// The element gets the Leaflet map as `.leaflet`, and sends `map:ready`, `map:shown` and `map:picked`.
 
 const toBounds = ([west, south, east, north]) => L.latLngBounds([south, west], [north, east < west ? east + 360 : east]);
 
@@ -59,13 +59,19 @@ function addPicker(map, element, form) {
   show();
 }
 
+// In km: out to the farthest marker if there are others than the centre's, or else to the outer ring.
+function reachOf({ centre, markers = [], rings }) {
+  const others = markers.filter(({ here }) => !here).map(({ at }) => L.latLng(centre).distanceTo(at) / 1000);
+  return Math.max(...(others.length ? [0.15, ...others] : rings));
+}
+
 function draw(element) {
   const options = JSON.parse(element.dataset.map);
   const { centre, zoom = 14, box, markers = [], rings = [], pick, clusters } = options;
   const map = L.map(element, { minZoom: 2, maxZoom: 18, zoomSnap: 0.25, scrollWheelZoom: Boolean(clusters), worldCopyJump: true });
   element.leaflet = map;
   if (box) map.fitBounds(toBounds(box), { maxZoom: 16 });
-  else if (rings.length) map.fitBounds(L.latLng(centre).toBounds(Math.max(...rings) * 2100));
+  else if (rings.length) map.fitBounds(L.latLng(centre).toBounds(2200 * reachOf(options)));
   else if (centre) map.setView(centre, zoom);
   else if (markers.length) map.fitBounds(markers.map(({ at }) => at), { padding: [30, 30], maxZoom: 16 });
   else map.setView([25, 0], 2);
@@ -86,9 +92,10 @@ const sizes = new ResizeObserver((entries) => {
       target.leaflet?.remove();
     } else if (target.clientWidth) {
       target.leaflet ? target.leaflet.invalidateSize() : draw(target);
+      target.dispatchEvent(new Event("map:shown"));
     }
   }
 });
-const watch = () => document.querySelectorAll("[data-map]").forEach((element) => sizes.observe(element));
-document.addEventListener("htmx:afterSettle", watch);
-watch();
+for (const moment of ["DOMContentLoaded", "htmx:afterSettle"]) {
+  document.addEventListener(moment, () => document.querySelectorAll("[data-map]").forEach((element) => sizes.observe(element)));
+}

@@ -67,6 +67,9 @@ class Catalog(ABC):
     def advisor(self, items: "Items") -> Advisor:
         return Advisor(items)
 
+    def check_options(self, options: dict[str, Any]) -> None:  # noqa: B027
+        """Raise `ValidationError` if a scenario cannot have these options."""
+
     def wishes(self, visitor: uuid.UUID | None, context: Context, stated: dict[str, Any]) -> dict[str, Any]:
         """Complete a request's wishes, which start from the scenario's options. It may fill in the context too."""
         return stated

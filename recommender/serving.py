@@ -109,7 +109,7 @@ def recommend(ask: Ask) -> Answer:
         _pool(engine, scenario, ask)  # a bad filter must fail before any event is stored
         new, ignored = _new_events(engine, ask)
     stored = events.history(ask.catalog, ask.visitor, new) if ask.visitor and (new or ask.history is None) else []
-    wishes = catalog.wishes(ask.visitor, ask.context, scenario.options | ask.wishes)
+    wishes = catalog.wishes(ask.visitor, ask.context, scenario.options | ask.wishes | {"method": scenario.method})
     if ask.preview:
         wishes = wishes | {"explain": True}
 

@@ -15,6 +15,12 @@ def to_points(latitude: ArrayLike, longitude: ArrayLike) -> NDArray[np.float64]:
     return EARTH_RADIUS_KM * np.stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)], axis=-1)
 
 
+def to_degrees(point: NDArray[np.float64]) -> tuple[float, float]:
+    """The latitude and longitude of one result of `to_points`."""
+    x, y, z = point.tolist()
+    return math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))
+
+
 def km_between(points: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float64]:
     """Great-circle distances between results of `to_points`, which broadcast against each other."""
     gap = points - others

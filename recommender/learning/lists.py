@@ -28,7 +28,9 @@ def make_list(method: Method, query: Query, limit: int, rules: Rules = NO_RULES)
             break
         count = 6 * found
     if rules.pins:
-        allowed = query.allows(np.array([row for _, row in rules.pins]))
+        pinned = np.array([row for _, row in rules.pins])
+        suitable = pinned[method.advisor.arrange(query, pinned, np.zeros(len(pinned)), len(pinned))]
+        allowed = query.allows(pinned) & np.isin(pinned, suitable)
         return rules.pinned(method.items, ranking[order], allowed, limit)
     return ranking[order]
 

@@ -56,6 +56,7 @@ class Scenario(models.Model):
         if not isinstance(self.options, dict | None):
             raise ValidationError({"options": _("Give a JSON object.")})
         self.options, self.filters = self.options or {}, checked_filters(catalog, self.filters)
+        catalog.check_options(self.options)
 
     @cached_property
     def boost_list(self) -> list["Boost"]:

@@ -1,3 +1,4 @@
+import datetime
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.contrib.postgres.search
@@ -20,6 +21,98 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="OptIn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("visitor", models.UUIDField(unique=True)),
+                ("subscription", models.JSONField(blank=True, help_text="See `foundation.push`.", null=True)),
+                (
+                    "quiet_from",
+                    models.TimeField(default=datetime.time(21, 30), help_text="In the time zone where the visitor is."),
+                ),
+                ("quiet_until", models.TimeField(default=datetime.time(9, 0))),
+                (
+                    "daily_cap",
+                    models.PositiveSmallIntegerField(
+                        default=3,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10),
+                        ],
+                    ),
+                ),
+                ("latitude", models.FloatField(blank=True, null=True)),
+                ("longitude", models.FloatField(blank=True, null=True)),
+                ("located_at", models.DateTimeField(blank=True, null=True)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Traveller",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("visitor", models.UUIDField(unique=True)),
+                (
+                    "interests",
+                    models.JSONField(blank=True, default=dict, help_text="A preference from 0 to 1 by class name."),
+                ),
+                (
+                    "transport",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("walking", "On foot"),
+                            ("cycling", "By bike"),
+                            ("transit", "By transit"),
+                            ("driving", "By car"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "surprise",
+                    models.FloatField(
+                        default=0.5,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
+                (
+                    "occasion",
+                    models.CharField(
+                        blank=True, help_text="The date and part of the day of the last list.", max_length=30
+                    ),
+                ),
+                (
+                    "shown",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        blank=True,
+                        default=list,
+                        help_text="The places of that occasion.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "recommended",
+                    models.JSONField(blank=True, default=list, help_text="Pairs of a place and its earlier occasions."),
+                ),
+                (
+                    "led",
+                    models.BigIntegerField(blank=True, help_text="The first place of the occasion before.", null=True),
+                ),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Forecast",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -37,140 +130,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("north", "east"), name="forecast_once_per_area")],
-            },
-        ),
-        migrations.CreateModel(
-            name="PlaceClass",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "name",
-                    models.CharField(
-                        help_text="The name in the API and in RDF, such as ParkAndGarden.",
-                        max_length=100,
-                        unique=True,
-                        validators=[
-                            django.core.validators.RegexValidator(
-                                "^[\\w-]+\\Z", "Use letters and digits without spaces, as in ParkAndGarden."
-                            )
-                        ],
-                        verbose_name="name",
-                    ),
-                ),
-                ("label", models.CharField(max_length=200, verbose_name="label")),
-                (
-                    "kind",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("culture", "Culture"),
-                            ("nature", "Nature"),
-                            ("leisure", "Leisure"),
-                            ("sport", "Sport"),
-                            ("food", "Food and drink"),
-                            ("shop", "Shopping"),
-                            ("lodging", "Lodging"),
-                            ("transport", "Transport"),
-                            ("service", "Everyday service"),
-                        ],
-                        help_text="Empty: as its parents. Lodging, transport and services are not things to do.",
-                        max_length=10,
-                        verbose_name="kind",
-                    ),
-                ),
-                (
-                    "setting",
-                    models.CharField(
-                        blank=True,
-                        choices=[("indoor", "Indoors"), ("outdoor", "Outdoors")],
-                        help_text="Empty: as its parents.",
-                        max_length=10,
-                        verbose_name="setting",
-                    ),
-                ),
-                (
-                    "interest",
-                    models.CharField(
-                        blank=True,
-                        help_text="The words on its button in the guide, such as Museums. Empty: no button.",
-                        max_length=50,
-                        verbose_name="offered as the interest",
-                    ),
-                ),
-                (
-                    "relevance",
-                    models.JSONField(
-                        blank=True,
-                        default=dict,
-                        editable=False,
-                        help_text="From 0 to 2 by context factor. Empty: its parents' mean.",
-                    ),
-                ),
-                ("parents", models.ManyToManyField(blank=True, related_name="children", to="tourism.placeclass")),
-            ],
-            options={
-                "verbose_name": "class",
-                "verbose_name_plural": "classes",
-                "ordering": ["label"],
-            },
-        ),
-        migrations.CreateModel(
-            name="RelevanceEdit",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("time", models.DateTimeField(auto_now_add=True)),
-                ("changes", models.JSONField(help_text="Rows of class name, factor, value before and value after.")),
-                (
-                    "undoes",
-                    models.OneToOneField(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="undone_by",
-                        to="tourism.relevanceedit",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "relevance edit",
-                "ordering": ["-id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Term",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "text",
-                    models.CharField(
-                        help_text="Such as wine bar, tourism=museum or shop=*.",
-                        max_length=200,
-                        unique=True,
-                        verbose_name="category",
-                    ),
-                ),
-                (
-                    "place_class",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="terms",
-                        to="tourism.placeclass",
-                        verbose_name="class",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "category mapping",
-                "ordering": ["text"],
             },
         ),
         migrations.CreateModel(
@@ -311,18 +270,195 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "place",
-                "indexes": [
-                    django.contrib.postgres.indexes.GinIndex(fields=["words"], name="place_words"),
-                    django.contrib.postgres.indexes.GinIndex(fields=["categories"], name="place_categories"),
-                    models.Index(fields=["latitude", "longitude"], name="place_position"),
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("latitude__isnull", False), ("longitude__isnull", False)),
-                        name="place_has_a_position",
-                        violation_error_message="A place needs a latitude and a longitude.",
-                    )
-                ],
             },
+        ),
+        migrations.CreateModel(
+            name="PlaceClass",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="The name in the API and in RDF, such as ParkAndGarden.",
+                        max_length=100,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[\\w-]+\\Z", "Use letters and digits without spaces, as in ParkAndGarden."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("label", models.CharField(max_length=200, verbose_name="label")),
+                (
+                    "kind",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("culture", "Culture"),
+                            ("nature", "Nature"),
+                            ("leisure", "Leisure"),
+                            ("sport", "Sport"),
+                            ("food", "Food and drink"),
+                            ("shop", "Shopping"),
+                            ("lodging", "Lodging"),
+                            ("transport", "Transport"),
+                            ("service", "Everyday service"),
+                        ],
+                        help_text="Empty: as its parents. Lodging, transport and services are not things to do.",
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "setting",
+                    models.CharField(
+                        blank=True,
+                        choices=[("indoor", "Indoors"), ("outdoor", "Outdoors")],
+                        help_text="Empty: as its parents.",
+                        max_length=10,
+                        verbose_name="setting",
+                    ),
+                ),
+                (
+                    "interest",
+                    models.CharField(
+                        blank=True,
+                        help_text="The words on its button in the guide, such as Museums. Empty: no button.",
+                        max_length=50,
+                        verbose_name="offered as the interest",
+                    ),
+                ),
+                (
+                    "relevance",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        editable=False,
+                        help_text="From 0 to 2 by context factor. Empty: its parents' mean.",
+                    ),
+                ),
+                ("parents", models.ManyToManyField(blank=True, related_name="children", to="tourism.placeclass")),
+            ],
+            options={
+                "verbose_name": "class",
+                "verbose_name_plural": "classes",
+                "ordering": ["label"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RelevanceEdit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("time", models.DateTimeField(auto_now_add=True)),
+                ("changes", models.JSONField(help_text="Rows of class name, factor, value before and value after.")),
+                (
+                    "undoes",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="undone_by",
+                        to="tourism.relevanceedit",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "relevance edit",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("visitor", models.UUIDField(db_index=True)),
+                (
+                    "trigger",
+                    models.CharField(
+                        choices=[("nearby", "Nearby"), ("mealtime", "Mealtime"), ("weather", "Weather")], max_length=10
+                    ),
+                ),
+                (
+                    "occasion",
+                    models.CharField(help_text="Such as one day's lunch, which gets one suggestion.", max_length=40),
+                ),
+                ("title", models.CharField(max_length=400)),
+                ("reason", models.CharField(max_length=300)),
+                ("served_list", models.UUIDField()),
+                ("time", models.DateTimeField()),
+                (
+                    "place",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tourism.place"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "text",
+                    models.CharField(
+                        help_text="Such as wine bar, tourism=museum or shop=*.",
+                        max_length=200,
+                        unique=True,
+                        verbose_name="category",
+                    ),
+                ),
+                (
+                    "place_class",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="terms",
+                        to="tourism.placeclass",
+                        verbose_name="class",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "category mapping",
+                "ordering": ["text"],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="place",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["words"], name="place_words"),
+        ),
+        migrations.AddIndex(
+            model_name="place",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["categories"], name="place_categories"),
+        ),
+        migrations.AddIndex(
+            model_name="place",
+            index=models.Index(fields=["latitude", "longitude"], name="place_position"),
+        ),
+        migrations.AddConstraint(
+            model_name="place",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("latitude__isnull", False), ("longitude__isnull", False)),
+                name="place_has_a_position",
+                violation_error_message="A place needs a latitude and a longitude.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="suggestion",
+            constraint=models.UniqueConstraint(fields=("visitor", "place"), name="place_suggested_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="suggestion",
+            constraint=models.UniqueConstraint(fields=("visitor", "occasion"), name="one_suggestion_an_occasion"),
         ),
     ]

@@ -80,6 +80,11 @@ class Ontology:
         """These classes and all below them."""
         return {name for name, above in self.ancestors.items() if name in names or not above.isdisjoint(names)}
 
+    def family(self, name: str) -> str:
+        """The linked class that a class belongs to, by first parents, or else its class just under the root."""
+        node = self.nodes[name]
+        return name if node.relevance or node.parents[:1] in ((), (ROOT,)) else self.family(node.parents[0])
+
     def children(self, name: str) -> list[Node]:
         return sorted((node for node in self.nodes.values() if name in node.parents), key=lambda node: node.label)
 

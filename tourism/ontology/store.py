@@ -22,6 +22,13 @@ def current() -> Ontology:
     return Ontology(stored_nodes(), dict(Term.objects.order_by("id").values_list("text", "place_class__name")))
 
 
+@revisions.cached
+def unedited() -> Ontology:
+    """The stored classes with the relevances that the product ships."""
+    ontology = current()
+    return ontology.with_relevance({name: {} for name in ontology.names} | _shipped_relevance())
+
+
 def stored_nodes() -> list[Node]:
     """The classes as written, before they inherit anything."""
     parents = defaultdict(list)
@@ -105,13 +112,16 @@ def save(nodes: Iterable[Node], terms: Mapping[str, str]) -> None:
 
 def shipped() -> tuple[list[Node], dict[str, str]]:
     """The compact ontology and its terms. Relevances are Table 3 of doi:10.5220/0010552803580372."""
-    relevance = {row.pop("name"): {factor: float(r) for factor, r in row.items()} for row in _rows("relevance.csv")}
-    nodes, terms = [], {}
+    relevance, nodes, terms = _shipped_relevance(), [], {}
     for row in _rows("classes.csv"):
         terms.update(dict.fromkeys(filter(None, row.pop("terms").split("|")), row["name"]))
         parents = tuple(filter(None, row.pop("parents").split("|")))
         nodes.append(Node(**row, parents=parents, relevance=relevance.get(row["name"], {})))
     return nodes, terms
+
+
+def _shipped_relevance() -> dict[str, dict[str, float]]:
+    return {row.pop("name"): {factor: float(r) for factor, r in row.items()} for row in _rows("relevance.csv")}
 
 
 def _rows(name: str) -> list[dict[str, str]]:

@@ -1,10 +1,16 @@
 from django.urls import path, re_path
 
-from tourism.pages import detail
+from tourism.pages import detail, guide
 from tourism.pages.search import PlaceSearch
 
 app_name = "tourism"
 urlpatterns = [
+    path("guide/", guide.guide, name="guide"),
+    path("guide/choices/", guide.choose, name="choose"),
+    path("guide/nearby/", guide.nearby, name="nearby"),
+    path("guide/suggestions/", guide.start_suggestions, name="start_suggestions"),
+    path("guide/suggestions/stop/", guide.stop_suggestions, name="stop_suggestions"),
+    path("guide/suggestions/stop/<token>/", guide.stop_by_token, name="stop_by_token"),
     path("places/", PlaceSearch.page, name="search"),
     re_path(r"^places/(?P<key>[^\x00]+)/$", detail.detail, name="detail"),
     path("map/places/", PlaceSearch.map, name="map"),

@@ -93,6 +93,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "lost runs": {"task": "recommender.tasks.resend_lost_runs", "schedule": 60, "options": {"expires": 60}},
     "retention": {"task": "recommender.tasks.prune", "schedule": 3600, "options": {"expires": 3600}},
     "feeds": {"task": "foundation.imports.runs.fetch_due_feeds", "schedule": 300, "options": {"expires": 300}},
+    "suggestions": {"task": "tourism.tasks.queue_suggestions", "schedule": 600, "options": {"expires": 600}},
     "weather": {"task": "tourism.tasks.refresh_weather", "schedule": 600, "options": {"expires": 600}},
 }
 

@@ -72,4 +72,5 @@ def test_the_experiment_shows_what_aging_and_one_scale_are_for():
         comparison, _first, second, now = (system[tourist] for system in results.values())
         assert comparison.aging < second.aging
         assert comparison.novelty < now.novelty
-    assert results[experiment.NOW][2].preference > results[experiment.FIRST][2].preference
+    museum_lover = 3
+    assert results[experiment.NOW][museum_lover].preference > results[experiment.FIRST][museum_lover].preference

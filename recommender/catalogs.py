@@ -20,6 +20,7 @@ from foundation.search import CatalogFilter
 from recommender.learning import methods
 from recommender.learning.advice import Advisor
 from recommender.learning.method import Method
+from recommender.learning.protocols.studies import PROTOCOLS
 from recommender.learning.queries import Context
 from recommender.learning.schema import Item
 
@@ -38,6 +39,8 @@ class Catalog(ABC):
     detail_view: ClassVar[str]  # the name of the URL that takes a key
     card_columns: ClassVar[dict[str, str]]  # what the API says of a result besides its photo and URL, as SQL
     method_paths: ClassVar[dict[str, str]] = methods.PATHS
+    evaluation_paths: ClassVar[dict[str, str]] = methods.EVALUATION_PATHS  # methods that no scenario can select
+    protocols: ClassVar[dict[str, str]] = PROTOCOLS  # for `evaluate --protocol`; see `learning.protocols.studies`
     # The scenarios that pages rely on, by slug. They are created once and are then the operator's to edit.
     scenarios: ClassVar[dict[str, dict[str, Any]]] = {
         DEFAULT_SCENARIO: {"title": gettext_noop("Recommended for you")},

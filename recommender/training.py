@@ -4,6 +4,7 @@ import dataclasses
 from datetime import timedelta
 
 import numpy as np
+from django.conf import settings
 from django.db.models import Max
 from django.utils import timezone
 
@@ -31,7 +32,8 @@ def train_catalog(run: TrainingRun) -> str:
     if not len(items):
         raise Declined(f"There are no {catalog.name} to train on.")
     log, event_ids = reading.read_log(catalog, items)
-    lesson = Lesson(items, log, catalog.advisor(items), reading.read_views(catalog, items))
+    views = reading.read_views(catalog, items)
+    lesson = Lesson(items, log, catalog.advisor(items), views, options=settings.TRAINING_OPTIONS)
     run.metrics = {"items": len(items), "events": len(log)}
 
     def stage(start: float, end: float, **changes: object) -> Lesson:

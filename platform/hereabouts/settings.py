@@ -41,6 +41,7 @@ LANGUAGES = [("en", "English")]
 # Processes
 
 TRAINING_THREADS = env.number("HEREABOUTS_TRAINING_THREADS", usable_cores())
+TRAINING_OPTIONS = {"dual_lstm_size": env.choice("HEREABOUTS_DUAL_LSTM_SIZE", "small", "paper")}
 WEB_WORKERS = env.number("HEREABOUTS_WEB_WORKERS", min(usable_cores(), 8))
 WEB_THREADS = env.number("HEREABOUTS_WEB_THREADS", 2)
 

@@ -3,3 +3,5 @@
 PATHS = {
     "blend": "recommender.learning.blend.Blend",
 }
+# For `evaluate` only. No scenario can select these, so they are never stored or served.
+EVALUATION_PATHS: dict[str, str] = {}

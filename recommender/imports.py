@@ -10,7 +10,7 @@ import orjson
 from django.apps import apps
 from django.db import transaction
 
-from foundation.imports.columns import Choice, Column, Moment
+from foundation.imports.columns import Choice, Code, Column, Moment
 from foundation.imports.mapping import Mapping
 from foundation.imports.options import Options
 from foundation.imports.reports import Ambiguous, Report, Stopped, quoted
@@ -33,8 +33,8 @@ CONTEXT = ["device", "browser", "referrer", "country", "region", "weather"]
 EVENTS = Shape(
     "events",
     [
-        Column("visitor", "visitor id, user, user id, client id, session, session id", required=True),
-        Column("item", "item id, listing, listing id, property id, place, place id, venue id", required=True),
+        Code("visitor", "visitor id, user, user id, client id, session, session id", required=True),
+        Code("item", "item id, listing, listing id, property id, place, place id, venue id", required=True),
         Moment("time", "timestamp, datetime, event time, created at, date", required=True),
         Choice("type", "event, event type, action", options=TYPES),
         *(Column(name, limit=200, minor=True) for name in CONTEXT if name != "weather"),

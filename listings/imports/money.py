@@ -5,7 +5,7 @@ from typing import Any
 
 from babel.numbers import list_currencies
 
-from foundation.imports.columns import Column, Number, Spelling, plain
+from foundation.imports.columns import NO_VALUE, Column, Number, Spelling
 from foundation.imports.mapping import Mapping
 from foundation.imports.numbers import SIGNS, readings
 from foundation.imports.reports import Stopped, quoted
@@ -13,6 +13,7 @@ from foundation.imports.reports import Stopped, quoted
 CURRENCIES = list_currencies()
 SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "thousands": 1e3, "millions": 1e6, "billions": 1e9}
 SCALES |= {"k": 1e3, "m": 1e6, "bn": 1e9, "lakh": 1e5, "crore": 1e7, "trieu": 1e6, "ty": 1e9}
+SCALES |= {"triệu": 1e6, "tỷ": 1e9}
 UNITS = SCALES | {code.lower(): 1 for code in sorted(CURRENCIES)} | {"euros": 1}
 ON_REQUEST = re.compile(
     r"poa|p\.o\.a\.?|(price )?(on|upon) (request|application)|(prix )?sur demande|auf anfrage", re.I
@@ -32,16 +33,16 @@ class Price(Number):
     def unit_of(self, affix: str, otherwise: float) -> float:
         words = re.sub(r"(?<=[km])(?=[€$£])", " ", PERIOD.sub("", affix)).split()
         rest = " ".join(word for word in words if not _currency_word(word))
-        if rest and plain(rest) not in SCALES:
+        if rest and rest not in SCALES:
             raise ValueError(f"{quoted(affix)} is not a currency")
-        return SCALES[plain(rest)] if rest else otherwise
+        return SCALES[rest] if rest else otherwise
 
 
 class Currency(Column):
     def read(self, value: Any, spelling: Spelling) -> str | None:
         text = str(value).strip()
         if not _currency_word(text.lower()):
-            if super().read(value, spelling) is None:
+            if text.lower() in NO_VALUE:
                 return None
             raise ValueError(f"{quoted(text)} is not a currency code such as EUR")
         return SIGNS.get(text.lower(), text.upper()) or None

@@ -1,7 +1,7 @@
 """The columns of listings and past sales, and the headers by which exports know them."""
 
 from foundation.imports import targets
-from foundation.imports.columns import Choice, Column, Day, Email, Flag, Items, Moment, Number
+from foundation.imports.columns import Choice, Code, Column, Day, Email, Flag, Items, Moment, Number
 from listings.imports import dvf, kyero, money, redfin
 from listings.models import Listing, Sale
 
@@ -25,7 +25,7 @@ def home_columns(price: str, *, price_required: bool) -> list[Column]:
             "listing id, property id, sale id, reference, ref, reference number, mls, mls number, mls id, referencia"
         ),
         Column("title", "name, headline, listing title, titre, titulo, titel, titolo"),
-        Column("description", "desc, remarks, public remarks, descriptif, descripcion, beschreibung, descrizione"),
+        Column("description", "desc, public remarks, descriptif, descripcion, beschreibung, descrizione"),
         Choice("offer", "offer type, transaction type, operacion", options=OFFERS),
         money.Price(
             "price",
@@ -82,7 +82,7 @@ def home_columns(price: str, *, price_required: bool) -> list[Column]:
         Column("address", "street address, full address, street, adresse, direccion, indirizzo"),
         Column("neighbourhood", "neighborhood, quartier, barrio, stadtteil"),
         Column("city", "town, municipality, ville, commune, ciudad, stadt, ort, citta"),
-        Column("postcode", "postal code, zip, zip code, zip or postal code, code postal, codigo postal, plz"),
+        Code("postcode", "postal code, zip, zip code, zip or postal code, code postal, codigo postal, plz"),
         *targets.position(required=False),
         targets.photos(),
         Email("agent_email", "contact email", minor=True),

@@ -59,6 +59,9 @@ FILES = {
     "French Excel": FRENCH.encode("cp1252"),
     "separator line": f"sep=;\n{FRENCH}",
     "titles, blanks and a footer": f"Our homes, spring\n,,\n\n{CLEAN}\n,,,,,\nTotal of 2 homes\n",
+    "padded footer and total": f"{CLEAN}Total,,,1450000,184.5,\nExported on Monday,,,,,\n",
+    "postcode as a float": CLEAN.replace("25000,1", "25000.0,1"),
+    "full-width digits": CLEAN.replace("64.5", "６４．５"),
     "header repeated": CLEAN + CLEAN.splitlines()[0],
     "American": CLEAN.replace("250000", '"$250,000"').replace("2024-03-25", "3/25/24").replace("2024-02-01", "2/1/24"),
     "month names": CLEAN.replace("2024-03-25", "March-25-2024").replace("2024-02-01", "1er février 2024"),
@@ -114,6 +117,12 @@ def test_units_and_currencies_come_from_headers_and_cells(load):
         2023.43,
     )
     assert Listing.objects.get(key="b").price is None
+
+
+@pytest.mark.parametrize("west", ["-74.003", "−74.003", "(74.003)", "74.003-", "74.003° W", '"-74,003"'])
+def test_a_longitude_keeps_its_sign(load, west):
+    load(f"id,latitude,longitude\na,40.733°,{west}\n")
+    assert Listing.objects.values_list("latitude", "longitude").get() == (40.733, -74.003)
 
 
 def test_a_weekly_rent_is_not_taken_for_a_monthly_one(load):

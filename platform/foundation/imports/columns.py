@@ -76,6 +76,14 @@ class Column:
         return None if text.lower() in BLANKS else text
 
 
+class Code(Column):
+    """An id or a postcode. It keeps its leading zeros, and loses the ".0" that data tools give whole numbers."""
+
+    def read(self, value: Any, spelling: Spelling) -> str | None:
+        text = super().read(value, spelling)
+        return text[:-2] if text and text.endswith(".0") and text[:-2].isdigit() else text
+
+
 @dataclass
 class Choice(Column):
     options: Mapping[str, str] = field(default_factory=dict)
@@ -135,9 +143,9 @@ class Number(Column):
         return number if self.decimals else int(number)
 
     def unit_of(self, affix: str, otherwise: float) -> float:
-        if plain(affix) not in self.units:
+        if (unit := self.units.get(plain(affix) or affix)) is None:
             raise ValueError(f"{quoted(affix)} is not a unit of {self.name}")
-        return self.units[plain(affix)]
+        return unit
 
 
 @dataclass

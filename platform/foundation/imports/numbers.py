@@ -10,6 +10,8 @@ WRITTEN = re.compile(
     r"(?P<minus>[-−])?(?P<before>[^\d.,+−-]{0,5})(?P<sign>[-−+])?"
     r"(?P<digits>[.,]?[0-9]+(?:[.,'’\s][0-9]+)*)(?P<exponent>[eE][-+]?[0-9]{1,3})?(?:[.,]-+)?(?P<after>\D[^\n]{0,20})?"
 )
+ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.*\d)-")
+FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 # The second form of each is India's: 12,34,567.
 GROUPED = r"(?:[1-9]\d{{0,2}}(?:[{0}'’\s]\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}}|\d*)(?:{1}\d+)?"
 SPELLINGS = {".": re.compile(GROUPED.format(",", r"\.")), ",": re.compile(GROUPED.format(r"\.", ","))}
@@ -26,8 +28,11 @@ class Amount(NamedTuple):
 
 def readings(text: str) -> tuple[dict[str, float], str]:
     """What the text means under each decimal mark that fits it, and the sign or unit around the digits."""
-    match = WRITTEN.fullmatch(text) if len(text) < 60 else None
-    if not match:
+    if len(text) > 60:
+        return {}, ""
+    if accounted := ACCOUNTANTS_MINUS.fullmatch(text):
+        text = f"-{accounted[1] or accounted[2]}"
+    if not (match := WRITTEN.fullmatch(text if text.isascii() else text.translate(FULL_WIDTH))):
         return {}, ""
     digits, sign = match["digits"], -1 if match["minus"] or match["sign"] in ("-", "−") else 1
     values = {

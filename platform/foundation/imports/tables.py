@@ -17,6 +17,8 @@ from foundation.imports.reports import Report, Row, Stopped
 MAX_COLUMNS = 500
 MAX_CELLS = 20_000_000
 HEADER_WITHIN = 30
+LIKE_AN_ID = re.compile(r"(\w[\w:./-]*)?")
+TOTALS = {"total", "totals", "total:", "grand total", "subtotal", "sum", "summe", "gesamt", "totale"}
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 """Text that a spreadsheet would run. An export puts an apostrophe before it, which an import takes off."""
 Cells = tuple[int, Sequence[Any]]
@@ -32,7 +34,7 @@ class Unfinished(list[str]):
 def delimited_rows(path: Path, encoding: str, known: Known, report: Report) -> Iterator[Row]:
     with open_text(path, encoding) as text:
         sample = text.read(200_000)
-        if "\0" in sample[:1000]:
+        if sample.count("\0", 0, 1000) > 2:
             raise Stopped("The file is not text, nor in any format that this catalog reads.")
         separator = max(",;\t|", key=lambda mark: _find_header(_sample_rows(sample, mark), known)[0])
         text.seek(0)
@@ -141,8 +143,11 @@ def _under_header(rows: Iterable[Cells], known: Known, report: Report) -> Iterat
     for line, cells in chain(top[index + 1 :], filled):
         if cells == written:  # joined files repeat their header
             continue
-        if width > 2 and cells.count("") == len(cells) - 1 and " " in str(cells[0]) and len(cells) < width:
+        first = str(cells[0])
+        if width > 2 and cells.count("") == len(cells) - 1 and not LIKE_AN_ID.fullmatch(first):
             report.add(line, "skipped", "a note, not a row")
+        elif first.lower() in TOTALS and "" in cells:
+            report.add(line, "skipped", "a total, not a row")
         elif len(cells) > width and any(cell != "" for cell in cells[width:]):
             report.refuse_unread(line, f"has {len(cells)} cells under {width} headers; a value may need quotes", cells)
         elif len(cells) < width and isinstance(cells, Unfinished):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils.module_loading import autodiscover_modules
 
-from foundation.imports.columns import Choice, Column, Degrees, Moment, Photos, Translations
+from foundation.imports.columns import Choice, Code, Column, Degrees, Moment, Photos, Translations
 from foundation.imports.reports import Report, Row
 
 if TYPE_CHECKING:
@@ -104,11 +104,11 @@ STATUSES = {
 
 
 def identifier(aliases: str) -> Column:
-    return Column("id", aliases, required=True, stored_as="key")
+    return Code("id", aliases, required=True, stored_as="key")
 
 
 def position(*, required: bool) -> list[Column]:
-    north, east = {"": 1, "n": 1, "s": -1}, {"": 1, "e": 1, "w": -1}
+    north, east = {"°": 1, "n": 1, "s": -1}, {"°": 1, "e": 1, "w": -1}
     return [
         Degrees("latitude", "lat, latitud, latitudine, breitengrad", low=-90, high=90, units=north, required=required),
         Degrees(

@@ -9,10 +9,12 @@ class ListingsConfig(AppConfig):
     def ready(self) -> None:
         from foundation import revisions
         from listings.catalog import ListingCatalog
-        from listings.models import Listing, Sale
-        from recommender import catalogs
+        from listings.models import Listing, PriceSettings, Sale
+        from recommender import catalogs, subjects
         from recommender.pages import sections
 
         catalogs.register(ListingCatalog())
         revisions.watch(Sale, name="sales")
+        revisions.watch(PriceSettings)
+        subjects.register("prices", "listings.valuation.training.train_prices", "listings.valuation.schedule.is_due")
         sections.add(sections.Section("listings", Listing, _("Homes")))

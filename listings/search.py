@@ -6,6 +6,7 @@ from django_filters import ChoiceFilter
 from foundation.search import Amount, CatalogFilter, Text, Texts
 from listings import walks
 from listings.models import Listing, Offer
+from listings.valuation.ranking import BEST_VALUE
 from tourism.search import Classes
 
 
@@ -18,6 +19,7 @@ class ListingFilter(CatalogFilter):
         "price": (_("Lowest price"), ["price", "id"]),
         "-price": (_("Highest price"), [F("price").desc(nulls_last=True), "-id"]),
         "-area": (_("Largest"), [F("area").desc(nulls_last=True), "-id"]),
+        "value": (_("Best value"), BEST_VALUE),
         "walk": (_("Shortest walk"), ["walk_metres", "id"]),
         "distance": (_("Nearest"), ["km", "id"]),
     }

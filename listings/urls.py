@@ -2,10 +2,12 @@ from django.urls import path, re_path
 
 from listings.pages import detail, enquire
 from listings.pages.search import HomeSearch
+from listings.valuation.pages import worth
 
 app_name = "listings"
 urlpatterns = [
     path("enquiries/", enquire.enquire, name="enquire"),
+    path("worth/", worth, name="worth"),
     path("homes/", HomeSearch.page, name="search"),
     re_path(r"^homes/(?P<key>[^\x00]+)/$", detail.detail, name="detail"),
     path("map/homes/", HomeSearch.map, name="map"),

@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("foundation", "0001_initial"),
+        ("recommender", "0001_initial"),
     ]
 
     operations = [
@@ -276,6 +277,79 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "listing",
+            },
+        ),
+        migrations.CreateModel(
+            name="PriceSettings",
+            fields=[
+                ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("blend", "Default: base price, nearby prices and boosting"),
+                            ("linear", "Baseline: linear regression"),
+                            ("tree", "Baseline: regression tree"),
+                            ("forest", "Baseline: random forest"),
+                        ],
+                        default="blend",
+                        max_length=10,
+                        verbose_name="method",
+                    ),
+                ),
+                (
+                    "show_on_listings",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Staff always see them.",
+                        verbose_name="show estimates on listings to everyone",
+                    ),
+                ),
+                (
+                    "public_sources",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=80), blank=True, default=list, size=None
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "estimate settings",
+                "verbose_name_plural": "estimate settings",
+            },
+        ),
+        migrations.CreateModel(
+            name="PriceModel",
+            fields=[],
+            options={
+                "verbose_name": "estimate accuracy",
+                "verbose_name_plural": "estimate accuracy",
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("recommender.modelversion",),
+        ),
+        migrations.CreateModel(
+            name="ListingEstimate",
+            fields=[
+                (
+                    "listing",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="estimate",
+                        serialize=False,
+                        to="listings.listing",
+                    ),
+                ),
+                ("price", models.FloatField(null=True, verbose_name="estimate")),
+                ("low", models.FloatField(null=True)),
+                ("high", models.FloatField(null=True)),
+                ("version", models.BigIntegerField(help_text="The model version that made it.")),
+                ("revision", models.BigIntegerField(help_text="The listings' revision when it was made.")),
+            ],
+            options={
+                "verbose_name": "listing estimate",
             },
         ),
         migrations.CreateModel(

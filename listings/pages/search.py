@@ -12,6 +12,7 @@ from listings import walks
 from listings.models import Listing, Offer
 from listings.search import ListingFilter
 from listings.templatetags.homes import headline
+from listings.valuation.live import markets_for
 from recommender.pages.search import Search
 from tourism.ontology import store
 
@@ -79,7 +80,8 @@ class HomeSearch(Search):
         return [(Offer(offer).label, self.url(offer=offer, **unpriced), offer == self.offer) for offer in stock()]
 
     def sorts(self) -> dict[str, Any]:
-        return {name: label for name, label in super().sorts().items() if name != "-area" or self.stock.known["area"]}
+        possible = {"-area": self.stock.known["area"], "value": markets_for(self.offer, None)}
+        return {name: label for name, label in super().sorts().items() if possible.get(name, True)}
 
     def choices(self) -> dict[str, Any]:
         unit = site.SQUARE_FEET_PER_METRE if site.in_feet() else 1

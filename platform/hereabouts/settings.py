@@ -90,6 +90,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 300, "socket_connect_ti
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "enquiries": {"task": "listings.tasks.mail_enquiries", "schedule": 300, "options": {"expires": 300}},
+    "estimates": {"task": "listings.tasks.value_listings", "schedule": 60, "options": {"expires": 60}},
     "training": {"task": "recommender.tasks.queue_due_training", "schedule": 3600, "options": {"expires": 3600}},
     "lost runs": {"task": "recommender.tasks.resend_lost_runs", "schedule": 60, "options": {"expires": 60}},
     "retention": {"task": "recommender.tasks.prune", "schedule": 3600, "options": {"expires": 3600}},

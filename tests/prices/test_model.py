@@ -1,11 +1,10 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
 
 from listings.valuation.model import storage
-from listings.valuation.model.limits import Refusal
-from listings.valuation.model.market import LOCATION
+from listings.valuation.model.answers import LOCATION, Refusal
 from listings.valuation.model.methods import METHODS
 from listings.valuation.model.records import Records, TooLittleData
 from listings.valuation.model.training import train
@@ -92,6 +91,12 @@ def test_token_prices_and_typos_do_not_bend_the_model():
     assert np.median(errors(valuer, records(200, seed=1))) < 0.04
 
 
+def test_mistyped_year_does_not_stretch_the_market():
+    dated = rows(100)
+    dated[0][3], dated[1][3] = date(1024, 5, 1), date(2204, 5, 1)
+    assert Valuer.fit(Records.of(dated), "blend").keys.tolist() == list(range(2, 100))
+
+
 def test_default_beats_each_of_the_papers_baselines():
     known, unseen = records(400), records(200, seed=1)
     error = {method: np.median(errors(Valuer.fit(known, method), unseen)) for method in METHODS}
@@ -109,7 +114,9 @@ def test_stays_are_valued_with_no_area_or_bedrooms():
     for row in stays:
         row[2] /= row[1]["area"] * 40
         row[1] = {name: row[1][name] for name in (*CENTRE, "property_type")}
-    found = Valuer.fit(Records.of(stays), "blend").predict([CENTRE | {"property_type": "flat"}], np.array([739000]))
+    found = Valuer.fit(Records.of(stays), "blend").predict(
+        [CENTRE | {"property_type": "flat"}], np.full(1, LAST_DAY.toordinal())
+    )
     assert np.exp(found.log_prices[0]) == pytest.approx(100, rel=0.12)
 
 
@@ -154,6 +161,6 @@ def test_listed_homes_own_price_never_moves_its_estimate():
         asking[7][2] *= factor
         asking.append([60, *asking[7][1:]])  # the same home, from a second agent
         model = train(Records.of(asking), listed=np.ones(61, dtype=bool))[0]
-        return [each.price for each in model.estimate_listed([7, 60, None], [asking[7][1]] * 3, LAST_DAY)]
+        return [each.price for each in model.estimate([asking[7][1]] * 3, [LAST_DAY] * 3, [7, 60, None])]
 
     assert len({*valued(1), *valued(1.4)}) == 1

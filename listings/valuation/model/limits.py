@@ -3,29 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 
+from listings.valuation.model.answers import FEWEST_COMPARABLES, FEWEST_RECORDS, Refusal
 from listings.valuation.model.columns import Column, label, number
 from listings.valuation.model.records import Array, Home, Records
 from listings.valuation.model.trend import YEAR, YEARS_AHEAD
 
-FEWEST_RECORDS = 30
-FEWEST_COMPARABLES = 5
 FEWEST_OF_A_TYPE = 3
 LEAST_REACH_KM = 3.0
 MOST_REACH_KM = 50.0
 SIZE_MARGIN = 1.5
-
-
-class Refusal(StrEnum):
-    NO_MARKET = "too_little_data"
-    NO_POSITION = "no_position"
-    TOO_FAR = "outside_area"
-    SIZE = "unusual_size"
-    TYPE = "unknown_type"
-    DATE = "outside_dates"
 
 
 @dataclass(frozen=True)

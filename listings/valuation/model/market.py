@@ -8,25 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
+from listings.valuation.model.answers import LOCATION, MOVEMENT, NEIGHBOURS, OTHER, Estimate, Refusal
 from listings.valuation.model.calibration import Calibration
 from listings.valuation.model.columns import PLACE_NAMES, number
-from listings.valuation.model.limits import Refusal
 from listings.valuation.model.records import Array, Home
 from listings.valuation.model.valuer import Valuer
-
-# Factors that are not columns. No column's name starts with a colon.
-LOCATION, NEIGHBOURS, MOVEMENT, OTHER = ":location", ":neighbours", ":movement", ":other"
-
-
-@dataclass(frozen=True)
-class Estimate:
-    price: float
-    low: float
-    high: float
-    typical: float
-    factors: dict[str, float]
-    """In money. Added to the typical home's price, they make this one's."""
-    vector: Array
 
 
 def fingerprint(key: int | None, home: Home) -> int:
@@ -52,26 +38,27 @@ class MarketModel:
     calibration: Calibration
     blinds: list[Blind]
 
-    def estimate(self, homes: Sequence[Home], dates: Sequence[date]) -> list[Estimate | Refusal]:
-        return estimates(self.valuer, self.calibration, homes, dates)
-
-    def estimate_listed(self, keys: Sequence[int | None], homes: Sequence[Home], at: date) -> list[Estimate | Refusal]:
-        """Estimates that owe nothing to the homes' own prices. `keys` are their records' keys, if they have any."""
+    def estimate(
+        self, homes: Sequence[Home], dates: Sequence[date], keys: Sequence[int | None] | None = None
+    ) -> list[Estimate | Refusal]:
+        """A listed home, known by its record's key or by its fingerprint, is valued without its own price."""
+        days = np.array([each.toordinal() for each in dates])
+        results = estimates(self.valuer, self.calibration, homes, days)
         by_key, by_fingerprint = self.blind_numbers
         numbers = [
-            by_key.get(key, by_fingerprint.get(fingerprint(key, home))) for key, home in zip(keys, homes, strict=True)
+            by_key.get(key, by_fingerprint.get(fingerprint(key, home)))
+            for key, home in zip(keys or [None] * len(homes), homes, strict=True)
         ]
-        results: list[Estimate | Refusal] = [Refusal.NO_MARKET] * len(homes)
-        for chosen in set(numbers):
+        # The stretch was fitted on prices that include these homes' own.
+        unstretched = replace(self.calibration, stretch=0)
+        for chosen in {each for each in numbers if each is not None}:
             rows = [row for row, each in enumerate(numbers) if each == chosen]
-            valuer = self.valuer if chosen is None else self.blinds[chosen].valuer
-            if valuer:
-                # The stretch was fitted on prices that may include these homes' own.
-                found = estimates(
-                    valuer, replace(self.calibration, stretch=0), [homes[r] for r in rows], [at] * len(rows)
-                )
-                for row, result in zip(rows, found, strict=True):
-                    results[row] = result
+            found: Sequence[Estimate | Refusal] = [Refusal.NO_MARKET] * len(rows)
+            if valuer := self.blinds[chosen].valuer:
+                found = estimates(valuer, unstretched, [homes[row] for row in rows], days[rows])
+            for row, blind in zip(rows, found, strict=True):
+                if isinstance(seeing := results[row], Estimate):
+                    results[row] = replace(blind, vector=seeing.vector) if isinstance(blind, Estimate) else blind
         return results
 
     @cached_property
@@ -81,14 +68,9 @@ class MarketModel:
             {mark: number for number, blind in enumerate(self.blinds) for mark in blind.fingerprints.tolist()},
         )
 
-    def vector(self, home: Home, at: date) -> Array:
-        return self.valuer.predict([home], np.array([at.toordinal()])).vectors[0]
 
-
-def estimates(
-    valuer: Valuer, calibration: Calibration, homes: Sequence[Home], dates: Sequence[date]
-) -> list[Estimate | Refusal]:
-    prediction = valuer.predict(homes, np.array([each.toordinal() for each in dates]))
+def estimates(valuer: Valuer, calibration: Calibration, homes: Sequence[Home], days: Array) -> list[Estimate | Refusal]:
+    prediction = valuer.predict(homes, days)
     prices, lows, highs = calibration.ranges(prediction)
     typical = float(np.exp(valuer.hedonic.typical))
     names = [LOCATION if column.name in PLACE_NAMES else column.name for column in valuer.stock.columns]

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from listings.valuation.model.answers import FEWEST_RECORDS
 from listings.valuation.model.calibration import Calibration
-from listings.valuation.model.limits import FEWEST_RECORDS
 from listings.valuation.model.market import Blind, MarketModel, fingerprint
 from listings.valuation.model.records import Array, Records, TooLittleData
-from listings.valuation.model.valuer import Outlook, Valuer, enough, joined, part
+from listings.valuation.model.valuer import Outlook, Valuer, credible_ones, enough, joined, part
 
 HELD_OUT = 0.2
 ENOUGH_TO_CALIBRATE = 400
@@ -35,7 +35,9 @@ def train(
     records: Records, method: str = "blend", listed: Array | None = None, threads: int = 1
 ) -> tuple[MarketModel, Trial]:
     """`listed` marks the records whose homes will ask for estimates of their own."""
-    newest = newest_of(enough(records, FEWEST_RECORDS))
+    credible = credible_ones(enough(records, FEWEST_RECORDS))
+    records, listed = enough(records.where(credible), FEWEST_RECORDS), None if listed is None else listed[credible]
+    newest = newest_of(records)
     splits = held_out(newest)
     # Whole fits run side by side on one core each, which stays fast on a busy machine where OpenMP does not.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
@@ -46,6 +48,8 @@ def train(
 
     believed = np.isin(records.keys, valuer.keys)
     enough(records.where(believed), FEWEST_RECORDS)
+    if not (believed & newest).any():
+        raise TooLittleData("none of the newest prices is usable")
     rows = np.concatenate([np.flatnonzero(split) for split in splits])
     whole, sketch = joined(Outlook, described), joined(Outlook, sketched)
     usable = believed[rows]

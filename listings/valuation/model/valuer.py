@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from listings.valuation.model.answers import FEWEST_RECORDS
 from listings.valuation.model.columns import Column, encode, learn_columns
 from listings.valuation.model.hedonic import Hedonic, Terms, robust_deviation
 from listings.valuation.model.kriging import Kernels
-from listings.valuation.model.limits import FEWEST_RECORDS, Limits
+from listings.valuation.model.limits import Limits
 from listings.valuation.model.methods import METHODS, PAPER_COLUMNS, Evidence, Method, Trees
 from listings.valuation.model.positions import Atlas
 from listings.valuation.model.records import Array, Home, Records, TooLittleData
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 TOKEN_RATIO = 100
+STRAY_YEARS = 3
 CHUNK = 256
 ENOUGH_FOR_SPREAD_TREES = 2000
 DIRECTIONS = np.array([np.cos(np.arange(4) * np.pi / 4), np.sin(np.arange(4) * np.pi / 4)])
@@ -75,7 +77,7 @@ class Valuer:
 
     @classmethod
     def fit(cls, records: Records, method: str) -> "Valuer":
-        records, atlas = placed(without_token_prices(records))
+        records, atlas = placed(enough(records.where(credible_ones(enough(records)))))
         columns, giveaways = learn_columns(records.homes, np.log(records.prices))
 
         values = encode(columns, records.homes)
@@ -150,10 +152,13 @@ def enough(records: Records, fewest: int = FEWEST_RECORDS // 2) -> Records:
     return records
 
 
-def without_token_prices(records: Records) -> Records:
+def credible_ones(records: Records) -> Array:
+    """Leaves out token prices and mistyped years, which are too far out for any regression to weigh."""
     # The upper quartile is a real price even where half the feed says 1 for "on request".
-    usual = np.quantile(enough(records).prices, 0.75)
-    return enough(records.where((records.prices > usual / TOKEN_RATIO) & (records.prices < usual * TOKEN_RATIO * 5)))
+    usual = np.quantile(records.prices, 0.75)
+    early, late = np.quantile(records.days, [0.02, 0.98])
+    dated = (early - STRAY_YEARS * YEAR <= records.days) & (records.days <= late + STRAY_YEARS * YEAR)
+    return dated & (usual / TOKEN_RATIO < records.prices) & (records.prices < usual * TOKEN_RATIO * 5)
 
 
 def placed(records: Records) -> tuple[Records, Atlas | None]:

@@ -15,6 +15,7 @@ from foundation.imports.reports import Report
 from foundation.models import Attribute, SiteIdentity
 from hereabouts.demo import homes, places, visitors
 from listings.imports import LISTINGS, SALES
+from listings.models import PriceSettings
 from recommender import subjects
 from recommender.imports import import_events
 from tourism.imports import PLACES
@@ -34,6 +35,7 @@ def populate() -> None:
     for name, label in (homes.PUBLIC_ATTRIBUTES | places.PUBLIC_ATTRIBUTES).items():
         Attribute.objects.filter(name=name).update(public=True, label=label)
     SiteIdentity.objects.update_or_create(defaults={"tagline": "Find your corner of Paris", "currency": "EUR"})
+    PriceSettings.objects.update_or_create(defaults={"show_on_listings": True})
     for subject in subjects.registered:
         subjects.queue(subject)
 

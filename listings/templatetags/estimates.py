@@ -1,0 +1,27 @@
+from typing import Any
+
+from django import template
+from django.template.context import RequestContext
+
+from foundation import site
+from listings.models import Listing, PriceSettings
+from listings.valuation.estimates import Question, value
+from listings.valuation.live import live_markets
+from listings.valuation.pages import presented
+
+register = template.Library()
+
+
+@register.simple_tag
+def has_estimates() -> bool:
+    return bool(live_markets())
+
+
+@register.inclusion_tag("valuation/listing.html", takes_context=True)
+def listing_estimate(context: RequestContext, listing: Listing) -> dict[str, Any]:
+    public = PriceSettings.current().show_on_listings
+    if not live_markets() or not (public or context.request.user.is_staff):
+        return {}
+    question = Question.about(listing)
+    shown = presented(question, value([question])[0], site.published_attributes("listings"))
+    return shown | {"staff_only": not public}

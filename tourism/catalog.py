@@ -9,6 +9,7 @@ from django.utils.translation import gettext_noop
 
 from recommender.catalogs import Catalog
 from recommender.learning.items import Items
+from recommender.learning.methods import DUAL_LSTM_PATHS
 from recommender.learning.queries import Context
 from recommender.learning.schema import Item
 from tourism import travellers
@@ -29,7 +30,7 @@ class PlaceCatalog(Catalog):
     item_columns = ("name", "categories", "description", "latitude", "longitude", "opening_hours")
     detail_view = "tourism:detail"
     card_columns = {name: name for name in ("name", "categories", "address", "latitude", "longitude")}
-    method_paths = Catalog.method_paths | {"receso": "tourism.receso.method.Receso"}
+    method_paths = Catalog.method_paths | DUAL_LSTM_PATHS | {"receso": "tourism.receso.method.Receso"}
     scenarios = Catalog.scenarios | {
         # What is similar to a place does not depend on who is asking.
         "similar": Catalog.scenarios["similar"] | {"options": {"interests": {}, "transport": None}},

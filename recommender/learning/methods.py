@@ -2,6 +2,29 @@
 
 PATHS = {
     "blend": "recommender.learning.blend.Blend",
+    "profile-learner": "recommender.learning.papers.profile_learner.ProfileLearner",
 }
-# For `evaluate` only. No scenario can select these, so they are never stored or served.
-EVALUATION_PATHS: dict[str, str] = {}
+# For a catalog to add to its own if visitors come back to its items, as they do to places.
+DUAL_LSTM_PATHS = {
+    "m-tn": "recommender.learning.papers.dual_lstm.MTn",
+    "sm-tn": "recommender.learning.papers.dual_lstm.SmTn",
+    "csm-tn": "recommender.learning.papers.dual_lstm.CsmTn",
+    "csm-uk": "recommender.learning.papers.dual_lstm.CsmUk",
+}
+# For `evaluate`. A scenario cannot select these unless its catalog lists them too.
+EVALUATION_PATHS = {
+    "popular": "recommender.learning.papers.clicks.Popular",
+    "attribute-match": "recommender.learning.papers.baselines.AttributeMatch",
+    "s-pop": "recommender.learning.papers.baselines.SessionPopular",
+    "item-knn": "recommender.learning.papers.baselines.ItemKnn",
+    "narm": "recommender.learning.papers.session_networks.Narm",
+    "stamp": "recommender.learning.papers.session_networks.Stamp",
+    "cb-s-pop": "recommender.learning.papers.baselines.FavouriteProfile",
+    "cb-mean": "recommender.learning.papers.profiles.ProfileMatch",
+    **DUAL_LSTM_PATHS,
+    "csm-uk-exact": "recommender.learning.papers.dual_lstm.ExactCsmUk",
+    "m-tn-skip-gram": "recommender.learning.papers.dual_lstm.SkipGramMTn",
+    "sm-tn-skip-gram": "recommender.learning.papers.dual_lstm.SkipGramSmTn",
+    "csm-tn-skip-gram": "recommender.learning.papers.dual_lstm.SkipGramCsmTn",
+    "csm-uk-exact-skip-gram": "recommender.learning.papers.dual_lstm.SkipGramCsmUk",
+}

@@ -14,7 +14,7 @@ from recommender.learning.protocols.tables import Cell, Table
 
 CUTOFFS = (1, 5, 10, 15, LIST_LENGTH)
 METRICS = {"Recall": Replay.recall, "MRR": Replay.reciprocal_rank}
-USUAL_METHODS = ("blend",)
+USUAL_METHODS = ("blend", "item-knn", "attribute-match", "popular")
 MEANINGS = {
     "discover": "The next item that is new to the visitor, with the seen ones left out of the list.",
     "next": "The visitor's next event, repeats included.",

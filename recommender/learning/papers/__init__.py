@@ -1,0 +1,1 @@
+"""The methods of the papers, and their baselines. docs/methods.md cites and describes them."""

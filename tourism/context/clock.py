@@ -2,7 +2,7 @@
 
 import bisect
 import functools
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from tzfpy import get_tz
@@ -10,6 +10,7 @@ from tzfpy import get_tz
 from tourism.ontology.graph import DAY_PARTS
 
 DAY_PART_STARTS = (0, 6, 12, 19)
+TYPICAL_HOURS = {"morning": 10, "afternoon": 15, "night": 21, "early_morning": 5}
 MEALS = {"lunch": (time(11, 30), time(14)), "dinner": (time(18, 30), time(21, 30))}
 
 
@@ -42,6 +43,13 @@ def day_part(local: datetime) -> str:
 
 def day_kind(local: datetime, zone: ZoneInfo) -> str:
     return "weekend" if local.weekday() in weekend_days(zone) else "workday"
+
+
+def next_such(after: datetime, zone: ZoneInfo, kind: str, part: str) -> datetime:
+    """A typical hour in this part of the day, on the first day of this kind from `after`'s own."""
+    days = (after.astimezone(zone) + timedelta(days=ahead) for ahead in range(7))
+    day = next(day for day in days if day_kind(day, zone) == kind)
+    return datetime.combine(day, time(TYPICAL_HOURS[part]), zone)
 
 
 def meal(local: datetime) -> str | None:

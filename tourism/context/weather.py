@@ -15,6 +15,7 @@ from django.db.models import F, IntegerField
 from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
+from django.utils.translation import gettext as _
 
 from foundation import revisions
 from foundation.jobs import turn
@@ -45,6 +46,18 @@ def _hours_near(north: int, east: int, revision: int) -> list[Any]:
     around = Forecast.objects.filter(north__range=(north - 1, north + 1), east__range=(east - 1, east + 1))
     nearest = around.exclude(hours=[]).order_by((F("north") - north) ** 2 + (F("east") - east) ** 2)
     return nearest.values_list("hours", flat=True).first() or []
+
+
+def trouble() -> str | None:
+    """What the operator should know, if recommendations are not getting the weather."""
+    if settings.WEATHER == "off":
+        return _(
+            "Weather is off, so it counts only when a visitor or a partner states it. "
+            "To fetch forecasts, set HEREABOUTS_WEATHER=met-norway and restart."
+        )
+    if failed := Forecast.objects.exclude(error="").order_by("-due_at").first():
+        return _("The last request to MET Norway failed, and will be tried again. %s") % failed.error
+    return None
 
 
 def refresh() -> None:

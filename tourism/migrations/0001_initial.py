@@ -354,16 +354,6 @@ class Migration(migrations.Migration):
                 ("time", models.DateTimeField(auto_now_add=True)),
                 ("changes", models.JSONField(help_text="Rows of class name, factor, value before and value after.")),
                 (
-                    "undoes",
-                    models.OneToOneField(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="undone_by",
-                        to="tourism.relevanceedit",
-                    ),
-                ),
-                (
                     "user",
                     models.ForeignKey(
                         null=True,
@@ -375,6 +365,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "relevance edit",
+                "verbose_name_plural": "relevance",
                 "ordering": ["-id"],
             },
         ),

@@ -82,11 +82,11 @@ class RelevanceEdit(models.Model):
     time = models.DateTimeField(auto_now_add=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     changes = models.JSONField(help_text="Rows of class name, factor, value before and value after.")
-    undoes = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="undone_by")
 
     class Meta:
         ordering = ["-id"]
         verbose_name = _("relevance edit")
+        verbose_name_plural = _("relevance")
 
     def __str__(self) -> str:
         return f"{len(self.changes)} relevances at {self.time:%Y-%m-%d %H:%M}"

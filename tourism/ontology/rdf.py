@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from rdflib import OWL, RDF, RDFS, Graph, Literal, Namespace, URIRef
 from rdflib.util import guess_format
 
@@ -20,7 +21,7 @@ CLASSES = Namespace("https://www.datatourisme.fr/ontology/core#")
 OURS = Namespace("urn:hereabouts:ontology:")
 TEXTS = ("kind", "setting", "interest")
 MOST_BYTES = 20_000_000
-MOST_CLASSES = 2_000
+MOST_CLASSES, MOST_ANCESTORS = 2_000, 100
 
 
 class Refused(Exception):
@@ -54,10 +55,12 @@ def export(format: str = "turtle") -> str:
     return graph.serialize(format=format)
 
 
+@transaction.atomic
 def merge(file_name: str, content: bytes) -> Merged:
     """Add the file's classes under PlaceOfInterest. Known classes keep their label and parents, and may gain more."""
     graph = _parse(file_name, content)
     subjects = _place_classes(graph)
+    store.lock()
     stored, known = {node.name: node for node in store.stored_nodes()}, store.current()
     nodes, terms = {}, {}
     for subject, name in subjects.items():
@@ -144,6 +147,8 @@ def _check(nodes: dict[str, Node], terms: dict[str, str]) -> None:
         except ValidationError as error:
             raise Refused(f"{str(row)[:100]}: {' '.join(error.messages)}") from None
     try:
-        Ontology(nodes.values())
+        ancestors = Ontology(nodes.values()).ancestors
     except Cycle as error:
         raise Refused(str(error)) from None
+    if deep := [name for name, above in ancestors.items() if len(above) > MOST_ANCESTORS]:
+        raise Refused(f"{deep[0]} is under more than {MOST_ANCESTORS} classes.")

@@ -1,7 +1,7 @@
 """The stored ontology, as pages, the API and the recommender read it."""
 
 import csv
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from django.db.models import CharField, Count, F, Func, Q, QuerySet
 from foundation import revisions
 from foundation.models import Change
 from tourism.models import Place, PlaceClass, Term
-from tourism.ontology.graph import Node, Ontology
+from tourism.ontology.graph import ROOT, Node, Ontology
 
 ParentLink = PlaceClass.parents.through
 
@@ -60,6 +60,15 @@ def unmapped() -> list[tuple[str, int]]:
     return list(places.values_list("category").annotate(places=Count("*")).order_by("-places", "category"))
 
 
+def place_counts() -> Counter[str]:
+    """Live places in each class or below it."""
+    ontology, counts = current(), Counter[str]()
+    for categories, places in Place.objects.live().values_list("categories").annotate(Count("id")):
+        names = {node.name for node in ontology.classes_of(tuple(categories))}
+        counts.update(dict.fromkeys(names.union(*(ontology.ancestors[name] for name in names)), places))
+    return counts
+
+
 def _with_category(places: QuerySet[Place]) -> QuerySet[Any]:
     return places.annotate(category=Func(F("categories"), function="unnest", output_field=CharField()))
 
@@ -84,6 +93,11 @@ class Categories:
 
 
 _categories = Categories()
+
+
+def lock() -> None:
+    """Make other edits wait for this transaction. Two that are each harmless could close a cycle together."""
+    PlaceClass.objects.select_for_update().filter(name=ROOT).first()
 
 
 @transaction.atomic

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
 from itertools import product
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from recommender.learning.lists import make_list
 from recommender.learning.method import Method
 from recommender.learning.queries import Context, History, Pool, Query
 from tourism.context import clock
-from tourism.ontology.graph import WEATHERS
+from tourism.ontology.graph import DAYS, WEATHERS
 from tourism.receso.advisor import PlaceAdvisor
 from tourism.receso.method import Receso
 
@@ -45,8 +44,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "RECESO, second configuration": {"preset": "second"},
     NOW: {"now": True},
 }
-HOURS = (10, 15, 21, 5)  # one in each part of the day
-A_TUESDAY = (2025, 6, 10)
+A_TUESDAY = datetime(2025, 6, 10, 12, tzinfo=UTC)
 LIST_LENGTH, VISITS = 5, 2
 
 
@@ -101,11 +99,6 @@ def _visits(advisor: PlaceAdvisor) -> Iterator[Context]:
     positions = sorted(map(to_degrees, items.points[items.live]), key=lambda position: position[::-1])
     for sixth in (1, 3, 5) if positions else ():
         latitude, longitude = positions[len(positions) * sixth // 6]
-        days = _workday_and_weekend(clock.zone_at(latitude, longitude))
-        for weather, day, hour, _visit in product(WEATHERS, days, HOURS, range(VISITS)):
-            yield Context(day.replace(hour=hour).timestamp(), latitude, longitude, weather)
-
-
-def _workday_and_weekend(zone: ZoneInfo) -> tuple[datetime, datetime]:
-    tuesday = datetime(*A_TUESDAY, tzinfo=zone)
-    return tuesday, tuesday + timedelta(days=min(clock.weekend_days(zone)) - tuesday.weekday())
+        zone = clock.zone_at(latitude, longitude)
+        for weather, day, part, _visit in product(WEATHERS, DAYS, clock.TYPICAL_HOURS, range(VISITS)):
+            yield Context(clock.next_such(A_TUESDAY, zone, day, part).timestamp(), latitude, longitude, weather)

@@ -1,0 +1,3 @@
+from tourism.admin import classes, relevance
+
+__all__ = ["classes", "relevance"]

@@ -20,7 +20,7 @@ from foundation.models import Scope
 from recommender import catalogs
 from recommender.learning.queries import HISTORY_LIMIT, Context
 from recommender.serving import Ask, Seen, recommend
-from recommender.visitors import visitor_id
+from recommender.visitors import NAMESPACE, visitor_id
 
 MAX_LIMIT, MAX_EVENTS = 100, 100
 Moment = Annotated[datetime, Field(description="ISO 8601. Without an offset, UTC.")]
@@ -40,6 +40,10 @@ class PastEvent(Body):
 
 class FreshEvent(PastEvent):
     list: uuid.UUID | None = Field(None, description="The id of the list that led to this event.")
+    id: Name | None = Field(None, description="Your id for the event. One that you have sent before is left out.")
+
+    def fingerprint(self, partner: int) -> uuid.UUID | None:
+        return uuid.uuid5(NAMESPACE, f"event {partner}:{self.id}") if self.id else None
 
 
 class Situation(Body):
@@ -63,6 +67,7 @@ class Situation(Body):
 
 
 class RecommendationRequest(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"catalog": "listings", "visitor": "v-81", "limit": 5}]})
     catalog: Name = Field(examples=["listings", "places"])
     scenario: Name | None = Field(None, description="By default for-you, or similar when `item` is given.")
     visitor: Name | None = Field(None, description="Your own name for a visitor, whose history is private to you.")
@@ -88,7 +93,7 @@ class RecommendationRequest(Body):
             self.scenario or ("similar" if self.item else catalogs.DEFAULT_SCENARIO),
             visitor_id(self.visitor, partner) if self.visitor else None,
             [Seen(self.item)] if self.item else history,
-            [Seen(event.item, seconds(event.time), event.type, event.list) for event in self.events],
+            [Seen(e.item, seconds(e.time), e.type, e.list, e.fingerprint(partner)) for e in self.events],
             self.context.context() if self.context else Context(),
             self.filters,
             exclude_seen=self.exclude_seen,
@@ -121,7 +126,7 @@ class RecommendationList(pydantic.BaseModel):
 class Recommendations(Endpoint):
     scope = Scope.RECOMMEND
 
-    @extend_schema(summary="Recommend", request=RecommendationRequest, responses=RecommendationList)
+    @extend_schema(summary="Recommend", operation_id="recommend", request=RecommendationRequest, responses=RecommendationList)
     def post(self, request: Request) -> HttpResponse:
         """A list for a visitor, a history or one item. Its `id` attributes events and gets its next page."""
         body = parse(request, RecommendationRequest)

@@ -10,11 +10,17 @@ from foundation.sql import prepared
 from recommender.learning.queries import HISTORY_LIMIT
 
 # Times in the future are clamped, so that a wrong clock cannot put an event ahead of every later one.
+# A partner's event is attributed only to a list of that partner's which held the item.
 INSERT = """
 INSERT INTO recommender_event (visitor, catalog, item, type, time, context, served_list, fingerprint)
-SELECT visitor, catalog, item, type, least(to_timestamp(time), clock_timestamp()), context, served_list, fingerprint
+SELECT visitor, catalog, item, type, least(to_timestamp(time), clock_timestamp()), context,
+    CASE WHEN partner IS NULL OR served_list IS NULL THEN served_list ELSE (
+        SELECT id FROM recommender_servedlist WHERE id = served_list AND partner_id = partner AND item = ANY(items)
+    ) END,
+    fingerprint
 FROM json_to_recordset(%(events)s::json) AS new (
-    visitor uuid, catalog text, item bigint, type text, time float8, context jsonb, served_list uuid, fingerprint uuid
+    visitor uuid, catalog text, item bigint, type text, time float8, context jsonb, served_list uuid, fingerprint uuid,
+    partner bigint
 )
 ON CONFLICT (fingerprint) WHERE fingerprint IS NOT NULL DO NOTHING
 """
@@ -41,12 +47,12 @@ class NewEvent:
     context: dict[str, str] | None = None
     served_list: uuid.UUID | None = None
     fingerprint: uuid.UUID | None = None
+    partner: int | None = None
 
 
-def store(events: Sequence[NewEvent]) -> set[uuid.UUID | None]:
-    """Store events durably and return their fingerprints. One whose fingerprint is known is left out."""
-    stored = prepared(INSERT + "RETURNING fingerprint", {"events": orjson.dumps(events).decode()})
-    return {fingerprint for (fingerprint,) in stored}
+def store(events: Sequence[NewEvent]) -> list[tuple[uuid.UUID | None, uuid.UUID | None, int]]:
+    """Store events durably, but for those whose fingerprint is known. Returns each one's fingerprint, list and item."""
+    return prepared(INSERT + "RETURNING fingerprint, served_list, item", {"events": orjson.dumps(events).decode()})
 
 
 def record(

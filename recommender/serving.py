@@ -192,7 +192,7 @@ def _new_events(engine: Engine, ask: Ask) -> tuple[list[events.NewEvent], list[s
         if (row := items.row_of_key.get(seen.key)) is None:
             ignored.append(seen.key)
         elif ask.visitor:
-            details = seen.type, seen.time, labels, seen.served_list, seen.fingerprint
+            details = seen.type, seen.time, labels, seen.served_list, seen.fingerprint, ask.partner
             new.append(events.NewEvent(ask.catalog, ask.visitor, int(items.ids[row]), *details))
     return new, ignored
 

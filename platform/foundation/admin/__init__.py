@@ -1,3 +1,3 @@
-from foundation.admin import identity, imports
+from foundation.admin import identity, imports, partners
 
-__all__ = ["identity", "imports"]
+__all__ = ["identity", "imports", "partners"]

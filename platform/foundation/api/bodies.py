@@ -3,7 +3,7 @@
 from typing import Annotated, TypeVar
 
 import pydantic
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
 from foundation.api.errors import LengthRequired, causes_by_field
@@ -23,6 +23,8 @@ def parse(request: Request, model: type[Model]) -> Model:
     # Under WSGI, Django would read a chunked body as an empty one.
     if "HTTP_TRANSFER_ENCODING" in request.META and not request.META.get("CONTENT_LENGTH"):
         raise LengthRequired
+    if request.stream is None:
+        raise ParseError("The body is empty. Send JSON.")
     try:
         return model.model_validate(request.data)
     except pydantic.ValidationError as error:

@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+from django.urls.converters import StringConverter, register_converter
 from rest_framework.views import APIView
 
 from foundation.api.access import key_of
@@ -21,3 +22,12 @@ class Endpoint(APIView):
     def partner(self) -> int:
         """The caller's primary key."""
         return key_of(self.request).partner_id
+
+
+class Id(StringConverter):
+    """An id in an address. Feeds use slashes in theirs, and PostgreSQL stores no NUL."""
+
+    regex = r"[^\x00]{1,200}"
+
+
+register_converter(Id, "id")

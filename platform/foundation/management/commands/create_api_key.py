@@ -1,8 +1,9 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from foundation.models import ApiKey, Partner
+from foundation.models import ApiKey, Partner, Scope
 
 
 class Command(BaseCommand):
@@ -11,9 +12,19 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="the partner's name")
         parser.add_argument("--unlimited", action="store_true", help="set no limit on requests per minute")
+        parser.add_argument(
+            "--scope", action="append", choices=Scope.values, help="allow only this; repeat for more (default: all)"
+        )
 
-    def handle(self, name: str, unlimited: bool, **options: Any) -> None:
+    def handle(self, name: str, unlimited: bool, scope: list[str] | None, **options: Any) -> None:
+        name = name.strip()
+        try:
+            Partner(name=name).clean_fields()
+        except ValidationError as error:
+            raise CommandError(f"The partner's name: {' '.join(error.messages)}") from None
         key = ApiKey(partner=Partner.objects.get_or_create(name=name)[0])
+        if scope:
+            key.scopes = sorted(set(scope))
         if unlimited:
             key.requests_per_minute = None
         secret = key.generate_secret()

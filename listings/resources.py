@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Case, ExpressionWrapper, F, BooleanField, Func, FloatField, Q, QuerySet, When
+from django.db.models import Case, F, FloatField, Func, Q, QuerySet, When
 from django_filters import DateFilter
 
 from foundation.api.resources import Resource, Row
@@ -60,14 +60,20 @@ class Sales(Resource):
 
     def records(self, partner: int) -> QuerySet:
         prefix = comparables.source_name("sales", "")
-        public = [name.removeprefix(prefix) for name in PriceSettings.current().public_sources if name.startswith(prefix)]
+        public = [
+            name.removeprefix(prefix) for name in PriceSettings.current().public_sources if name.startswith(prefix)
+        ]
         is_open = Q(partner=partner) | Q(source__in=public)
 
         def shown(name: str) -> Case:
             cell = Func(F(name) * comparables.CELLS_PER_DEGREE, function="round", output_field=FloatField())
             return Case(When(is_open, then=name), default=cell / float(comparables.CELLS_PER_DEGREE))
 
-        return Sale.objects.annotate(open=Case(When(is_open, then=True), default=False), shown_latitude=shown("latitude"), shown_longitude=shown("longitude"))
+        return Sale.objects.annotate(
+            open=Case(When(is_open, then=True), default=False),
+            shown_latitude=shown("latitude"),
+            shown_longitude=shown("longitude"),
+        )
 
     def listed(self, partner: int) -> QuerySet:
         return self.records(partner)

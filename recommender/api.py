@@ -26,6 +26,19 @@ MAX_LIMIT, MAX_EVENTS = 100, 100
 Moment = Annotated[datetime, Field(description="ISO 8601. Without an offset, UTC.")]
 
 
+def registered(name: str) -> str:
+    if name not in catalogs.registered:
+        raise ValueError(f"Choose one of: {', '.join(catalogs.registered)}")
+    return name
+
+
+CatalogName = Annotated[
+    str,
+    pydantic.AfterValidator(registered),
+    Field(json_schema_extra=lambda schema: schema.update(enum=list(catalogs.registered))),
+]
+
+
 def seconds(moment: datetime | None) -> float | None:
     if moment is None:
         return None
@@ -68,7 +81,7 @@ class Situation(Body):
 
 class RecommendationRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"catalog": "listings", "visitor": "v-81", "limit": 5}]})
-    catalog: Name = Field(examples=["listings", "places"])
+    catalog: CatalogName
     scenario: Name | None = Field(None, description="By default for-you, or similar when `item` is given.")
     visitor: Name | None = Field(None, description="Your own name for a visitor, whose history is private to you.")
     history: list[PastEvent] | None = Field(None, max_length=HISTORY_LIMIT, description="Oldest first. Not stored.")
@@ -81,8 +94,6 @@ class RecommendationRequest(Body):
     after: uuid.UUID | None = Field(None, description="A list's id, to get its next page with no repeats.")
 
     def ask(self, partner: int) -> Ask:
-        if self.catalog not in catalogs.registered:
-            raise ValidationError({"catalog": [f"Choose one of: {', '.join(catalogs.registered)}."]})
         if self.events and not self.visitor:
             raise ValidationError({"visitor": ["Events need a visitor to be recorded for."]})
         if self.history is not None and (self.visitor or self.item):
@@ -126,7 +137,9 @@ class RecommendationList(pydantic.BaseModel):
 class Recommendations(Endpoint):
     scope = Scope.RECOMMEND
 
-    @extend_schema(summary="Recommend", operation_id="recommend", request=RecommendationRequest, responses=RecommendationList)
+    @extend_schema(
+        summary="Recommend", operation_id="recommend", request=RecommendationRequest, responses=RecommendationList
+    )
     def post(self, request: Request) -> HttpResponse:
         """A list for a visitor, a history or one item. Its `id` attributes events and gets its next page."""
         body = parse(request, RecommendationRequest)

@@ -16,7 +16,7 @@ from foundation.api.endpoints import Endpoint
 from foundation.api.errors import causes_by_field, describe
 from foundation.models import Scope
 from recommender import catalogs, events, visitors
-from recommender.api import FreshEvent, Situation, seconds
+from recommender.api import CatalogName, FreshEvent, Situation, seconds
 from recommender.learning.queries import CONTEXT_LABELS
 
 OUTCOMES = ("recorded", "duplicate", "refused")
@@ -29,16 +29,9 @@ class SentEvent(FreshEvent):
     model_config = pydantic.ConfigDict(
         json_schema_extra={"examples": [{"id": "e-1", "catalog": "listings", "visitor": "v-81", "item": "A-17"}]}
     )
-    catalog: Name
+    catalog: CatalogName
     visitor: Name = pydantic.Field(description="Your own name for a visitor, whose history is private to you.")
     context: Situation | None = pydantic.Field(None, description="As for a recommendation. No position is stored.")
-
-    @pydantic.field_validator("catalog")
-    @classmethod
-    def is_registered(cls, name: str) -> str:
-        if name not in catalogs.registered:
-            raise ValueError(f"Choose one of: {', '.join(catalogs.registered)}")
-        return name
 
     def new(self, item: int, partner: int) -> events.NewEvent:
         situation = self.context or Situation()
@@ -107,7 +100,10 @@ def look_up(known: str, wanted: str, items: list[tuple[str, Any]]) -> dict[tuple
     return {
         (name, value): found
         for name in values
-        for value, found in catalogs.registered[name].records().filter(**{f"{known}__in": values[name]}).values_list(known, wanted)
+        for value, found in catalogs.registered[name]
+        .records()
+        .filter(**{f"{known}__in": values[name]})
+        .values_list(known, wanted)
     }
 
 
@@ -115,7 +111,10 @@ class Events(Endpoint):
     scope = Scope.EVENTS
 
     @extend_schema(
-        summary="Record events", operation_id="record_events", request=batches.batch_of(SentEvent), responses=EventResults
+        summary="Record events",
+        operation_id="record_events",
+        request=batches.batch_of(SentEvent),
+        responses=EventResults,
     )
     def post(self, request: Request) -> Response:
         """An event counts from the next recommendation on. Give each an `id`, and a batch is safe to send again."""
@@ -140,7 +139,9 @@ class VisitorExport(pydantic.BaseModel):
 class Visitor(Endpoint):
     scope = Scope.VISITORS
 
-    @extend_schema(summary="Export a visitor", operation_id="export_visitor", parameters=[VISITOR], responses=VisitorExport)
+    @extend_schema(
+        summary="Export a visitor", operation_id="export_visitor", parameters=[VISITOR], responses=VisitorExport
+    )
     def get(self, request: Request, visitor: str) -> Response:
         """Everything stored under this name. For a name that was never used, that is nothing."""
         tables = visitors.export(visitors.visitor_id(visitor, self.partner))
@@ -148,10 +149,16 @@ class Visitor(Endpoint):
         keys = look_up("pk", "key", [(row["catalog"], row["item"]) for row in rows])
         shown = [
             {name: row[name] for name in ("catalog", "type", "time")}
-            | {"item": keys.get((row["catalog"], row["item"])), "context": row["context"] or {}, "list": row["served_list"]}
+            | {
+                "item": keys.get((row["catalog"], row["item"])),
+                "context": row["context"] or {},
+                "list": row["served_list"],
+            }
             for row in rows
         ]
-        return Response({"visitor": visitor, "events": shown, "other": {name: rows for name, rows in tables.items() if rows}})
+        return Response(
+            {"visitor": visitor, "events": shown, "other": {name: rows for name, rows in tables.items() if rows}}
+        )
 
     @extend_schema(summary="Erase a visitor", operation_id="erase_visitor", parameters=[VISITOR], responses={204: None})
     def delete(self, request: Request, visitor: str) -> Response:

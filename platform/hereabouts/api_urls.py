@@ -1,9 +1,19 @@
 from django.urls import path
 
+from foundation.api.records import routes
+from listings.resources import Listings, Sales
 from listings.valuation.api import Estimates
 from recommender.api import Recommendations
+from recommender.visitor_api import Events, Visitor
+from tourism.resources import Places
 
 urlpatterns = [
-    path("estimates/", Estimates.as_view(), name="estimates"),
     path("recommendations/", Recommendations.as_view(), name="recommendations"),
+    path("estimates/", Estimates.as_view(), name="estimates"),
+    path("events/", Events.as_view(), name="api-events"),
+    *routes(Listings()),
+    *routes(Places()),
+    *routes(Sales()),
+    # A name may hold slashes, so this comes after every longer address of a visitor.
+    path("visitors/<id:visitor>/", Visitor.as_view(), name="api-visitor"),
 ]

@@ -1,5 +1,3 @@
-import logging
-
 import orjson
 import pytest
 from django.core.cache import cache
@@ -75,11 +73,11 @@ def test_crash_is_logged_and_answered_in_the_same_shape(agency, monkeypatch, cap
     error = agency.post("recommendations/", ASK, 500)
     assert (error["code"], error["fields"]) == ("server_error", {})
     assert "inner detail" not in str(error)
-    assert [record.exc_info[0] for record in caplog.records if record.levelno == logging.ERROR] == [KeyError]
+    assert [record.exc_info[0] for record in caplog.records if record.exc_info] == [KeyError]
 
 
 @settings(derandomize=True, max_examples=50, deadline=None, database=None)
-@given(st.lists(st.booleans(), max_size=2 * MAX_DEPTH), st.text("[]{}\"\\"))
+@given(st.lists(st.booleans(), max_size=2 * MAX_DEPTH), st.text('[]{}"\\'))
 def test_nesting_counts_containers_and_not_brackets_in_text(kinds, value):
     for is_list in kinds:
         value = [0, value] if is_list else {"a": [] if isinstance(value, list) else 0, "b": value}

@@ -37,7 +37,12 @@ def test_bad_event_is_named_and_costs_no_other(agency):
     reply = agency.post("events/", batch)
     assert reply["counts"] == {"recorded": 1, "duplicate": 0, "refused": 4}
     assert reply["results"][0]["id"] == "e1"
-    assert [list(each["error"]["fields"]) for each in reply["results"][:4]] == [["item"], ["catalog"], ["type"], ["visitor"]]
+    assert [list(each["error"]["fields"]) for each in reply["results"][:4]] == [
+        ["item"],
+        ["catalog"],
+        ["type"],
+        ["visitor"],
+    ]
 
 
 def test_event_is_attributed_only_to_a_list_of_the_partners_that_held_its_item(agency, rival):
@@ -60,7 +65,9 @@ def test_batch_takes_one_query_for_each_catalog(agency, django_assert_max_num_qu
 def test_export_has_the_partners_ids_oldest_first_and_no_position(agency):
     context = {"device": "phone", "latitude": 45.7, "longitude": 4.8}
     name = "shop/ann"
-    agency.post("events/", [view("b", visitor=name), view("a", visitor=name, time="2024-03-01T10:00+01:00", context=context)])
+    agency.post(
+        "events/", [view("b", visitor=name), view("a", visitor=name, time="2024-03-01T10:00+01:00", context=context)]
+    )
     first, second = agency.get(f"visitors/{name}/")["events"]
     assert first == {
         "catalog": "listings",

@@ -29,7 +29,9 @@ TYPES: dict[Any, Any] = {
 Plain = str | float | bool
 ATTRIBUTES = Field(default_factory=dict, description="Further values by name. Others see only the published ones.")
 LOCKED = "Fields that the operator has edited. Your writes leave them as they are."
-ID = OpenApiParameter("id", {"type": "string", "minLength": 1, "maxLength": 200}, "path", description="Percent-encoded.")
+ID = OpenApiParameter(
+    "id", {"type": "string", "minLength": 1, "maxLength": 200}, "path", description="Percent-encoded."
+)
 MINE = OpenApiParameter("mine", bool, description="Only your own records, whatever their status.")
 
 

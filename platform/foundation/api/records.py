@@ -109,7 +109,9 @@ def reported(result: Result, locked: dict[str, list[str]]) -> Row:
     if result.errors:
         error = describe(STATUS_OF_FAILURE[result.outcome], causes(result))
         return {"id": result.key, "outcome": "refused", "error": error}
-    return {"id": result.key, "outcome": result.outcome} | ({"locked": locked[result.key]} if result.key in locked else {})
+    return {"id": result.key, "outcome": result.outcome} | (
+        {"locked": locked[result.key]} if result.key in locked else {}
+    )
 
 
 def routes(resource: Resource) -> list[URLPattern]:

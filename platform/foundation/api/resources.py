@@ -52,7 +52,9 @@ class Resource:
 
     def rows(self, records: QuerySet) -> QuerySet:
         distance = ["km"] if "km" in records.query.annotations else []
-        return records.values(*self.stored.values(), *self.also_read, *distance, "attributes", "partner", "edited_fields")
+        return records.values(
+            *self.stored.values(), *self.also_read, *distance, "attributes", "partner", "edited_fields"
+        )
 
     def shown(self, row: Row, partner: int) -> Row:
         record = {name: None if row[stored] == "" else row[stored] for name, stored in self.stored.items()}

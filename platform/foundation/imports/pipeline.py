@@ -49,6 +49,10 @@ def import_file(
         staging = staged(Changes.COLUMNS, (changes.row(line, values) for line, values in rows.of(survey)))
         with staging as cursor, transaction.atomic():
             report.counts += changes.compare(cursor)
+            # The same id by chance would put this file's private columns in a record that a partner can read.
+            del report.counts["forbidden"]
+            for line in (line for line, outcome in changes.outcomes if outcome == "forbidden"):
+                report.add(line, "refused", "id: is that of a partner's record, which a file cannot change")
             if not changes.outcomes:
                 raise Stopped("No row of the file can be loaded.")
             missing = _missing(target, source, rows.keys, report, allow_shrink or dry_run) if complete else []

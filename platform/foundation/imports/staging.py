@@ -77,7 +77,8 @@ class Changes:
                     WHEN old.partner_id IS DISTINCT FROM %(partner)s::bigint AND %(partner)s::bigint IS NOT NULL
                         THEN 'forbidden'
                     WHEN ({self._list("old")}, old.attributes) IS DISTINCT FROM
-                         ({self._list("merged")}, {self._merged_attributes}) THEN 'updated'
+                         ({self._list("merged")}, {self._merged_attributes})
+                        THEN CASE WHEN old.partner_id IS DISTINCT FROM %(partner)s THEN 'forbidden' ELSE 'updated' END
                     ELSE 'unchanged' END
                 FROM staged LEFT JOIN {self.table} old USING (key)
                 LEFT JOIN LATERAL (SELECT * FROM {self._merged} WHERE old.id IS NOT NULL OFFSET 0) merged ON true""",

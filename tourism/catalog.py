@@ -31,6 +31,7 @@ class PlaceCatalog(Catalog):
     detail_view = "tourism:detail"
     card_columns = {name: name for name in ("name", "categories", "address", "latitude", "longitude")}
     method_paths = Catalog.method_paths | DUAL_LSTM_PATHS | {"receso": "tourism.receso.method.Receso"}
+    protocols = Catalog.protocols | {"receso": "tourism.receso.protocol.run"}
     scenarios = Catalog.scenarios | {
         # What is similar to a place does not depend on who is asking.
         "similar": Catalog.scenarios["similar"] | {"options": {"interests": {}, "transport": None}},

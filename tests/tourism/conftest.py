@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.api.conftest import agency, caller, rival  # noqa: F401
 from tests.tourism import paris
 
 

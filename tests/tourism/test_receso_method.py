@@ -1,9 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.management import call_command
 
-from recommender import catalogs, reading
-from recommender.learning.blend import Blend
-from recommender.learning.log import Log
 from recommender.models import Scenario
 from tests.tourism.paris import DAY, HERE, WEDNESDAY, ask, keys
 from tourism.models import Place, Traveller
@@ -64,13 +62,16 @@ def test_wrong_options_are_refused_by_name(scenario, options):
         scenario.full_clean()
 
 
-def test_the_experiment_shows_what_aging_and_one_scale_are_for():
-    catalog = catalogs.registered["places"]
-    items = reading.read_items(catalog)
-    results = experiment.run(Blend.untrained(items, catalog.advisor(items), Log.of()))
+def test_evaluate_replays_the_papers_experiment(capsys):
+    call_command("evaluate", "--catalog=places", "--protocol=receso")
+    lines = [line.rsplit(maxsplit=5) for line in capsys.readouterr().out.splitlines() if line[-1:].isdigit()]
+    results = {
+        system: [experiment.Metrics(*map(float, cells)) for name, *cells in lines if name == system]
+        for system in experiment.SYSTEMS
+    }
+    comparison, first, second, now = results.values()
     for tourist in range(4):
-        comparison, _first, second, now = (system[tourist] for system in results.values())
-        assert comparison.aging < second.aging
-        assert comparison.novelty < now.novelty
+        assert comparison[tourist].aging < second[tourist].aging
+        assert comparison[tourist].novelty < now[tourist].novelty
     museum_lover = 3
-    assert results[experiment.NOW][museum_lover].preference > results[experiment.FIRST][museum_lover].preference
+    assert now[museum_lover].preference > first[museum_lover].preference

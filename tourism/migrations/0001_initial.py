@@ -31,16 +31,7 @@ class Migration(migrations.Migration):
                     models.TimeField(default=datetime.time(21, 30), help_text="In the time zone where the visitor is."),
                 ),
                 ("quiet_until", models.TimeField(default=datetime.time(9, 0))),
-                (
-                    "daily_cap",
-                    models.PositiveSmallIntegerField(
-                        default=3,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(10),
-                        ],
-                    ),
-                ),
+                ("daily_cap", models.PositiveSmallIntegerField(default=3)),
                 ("latitude", models.FloatField(blank=True, null=True)),
                 ("longitude", models.FloatField(blank=True, null=True)),
                 ("located_at", models.DateTimeField(blank=True, null=True)),

@@ -35,11 +35,13 @@ class Traveller(VisitorData):
 class OptIn(VisitorData):
     """A visitor's wish for suggestions that they did not ask for one by one."""
 
+    QUIET_FROM, QUIET_UNTIL, DAILY_CAP = time(21, 30), time(9), 3
+
     visitor = models.UUIDField(unique=True)
     subscription = models.JSONField(null=True, blank=True, help_text="See `foundation.push`.")
-    quiet_from = models.TimeField(default=time(21, 30), help_text="In the time zone where the visitor is.")
-    quiet_until = models.TimeField(default=time(9))
-    daily_cap = models.PositiveSmallIntegerField(default=3, validators=[MinValueValidator(1), MaxValueValidator(10)])
+    quiet_from = models.TimeField(default=QUIET_FROM, help_text="In the time zone where the visitor is.")
+    quiet_until = models.TimeField(default=QUIET_UNTIL)
+    daily_cap = models.PositiveSmallIntegerField(default=DAILY_CAP)
     latitude = models.FloatField(null=True, blank=True)
     longitude = models.FloatField(null=True, blank=True)
     located_at = models.DateTimeField(null=True, blank=True)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 Share = Annotated[float, pydantic.Field(ge=0, le=1)]
+TransportName = Literal["walking", "cycling", "transit", "driving"]
 
 
 class Options(pydantic.BaseModel):
@@ -16,7 +17,7 @@ class Options(pydantic.BaseModel):
     weights: dict[Literal["preference", "activation", "aging", "distance"], Share] = {}
     reach_km: Annotated[float, pydantic.Field(gt=0, le=500)] | None = None
     interests: dict[str, Share] = {}
-    transport: Literal["walking", "cycling", "transit", "driving"] | None = None
+    transport: TransportName | None = None
     surprise: Share = 0.5
 
 

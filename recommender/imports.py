@@ -3,10 +3,11 @@
 import functools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import orjson
 from django.apps import apps
 from django.db import transaction
 
@@ -14,7 +15,7 @@ from foundation.imports.columns import Choice, Code, Column, Moment
 from foundation.imports.mapping import Mapping
 from foundation.imports.options import Options
 from foundation.imports.reports import Ambiguous, Report, Stopped, quoted
-from foundation.imports.staging import staged, take_turn
+from foundation.imports.staging import copied, refresh_statistics, staged, take_turn
 from foundation.imports.survey import Survey, surveyed
 from foundation.imports.targets import Shape
 from foundation.models import Offered, Partner
@@ -42,6 +43,7 @@ EVENTS = Shape(
     ],
 )
 HOST = re.compile(r"https?://(?:www\.)?([\w.-]+)")
+ISO_WITH_ZONE = re.compile(r"(19|20)\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[-+]0\d:[0-5]\d)", re.ASCII)
 STAGED = "line bigint, visitor uuid, item bigint, time timestamptz, type text, context jsonb"
 # A log may hold the same click twice in one second, so the nth such row is new if fewer than n are stored.
 # A time in the future is stored as now, and a fingerprint remembers what it was.
@@ -99,13 +101,14 @@ def import_events(
             cursor.execute(f"SELECT count(*) {NEW_EVENTS}" if dry_run else INSERT, {"catalog": catalog})
             created = cursor.fetchone()[0] if dry_run else cursor.rowcount
     report.counts.update(created=created, unchanged=valid - created)
+    refresh_statistics(Event._meta.db_table, 0 if dry_run else created)
     if future:
         report.notes.append(f"{future:,} events are dated in the future, and count as happening now.")
 
 
 def _events(
-    survey: Survey, mapping: Mapping, items: dict[str, int], partner: int | None, report: Report
-) -> Iterator[tuple[Any, ...]]:
+    survey: Survey, mapping: Mapping, items: dict[Any, int], partner: int | None, report: Report
+) -> Iterator[str]:
     """Logs repeat their visitors, items and contexts, so each is worked out once."""
 
     def read(name: str, value: Any) -> Any:
@@ -129,24 +132,30 @@ def _events(
             raise ValueError(f"item: {quoted(key)} is not in the catalog")
         return items[key]
 
+    def moment(written: Any) -> str:
+        if type(written) is str and ISO_WITH_ZONE.fullmatch(written):
+            with suppress(ValueError):
+                datetime.fromisoformat(written)
+                return written
+        return read("time", written).astimezone(UTC).isoformat()
+
     @functools.lru_cache(maxsize=10_000)
-    def details(kind: Any, *values: Any) -> tuple[str, str | None]:
-        context = {name: known for name, value in zip(given, values, strict=True) if (known := read(name, value))}
+    def details(*values: Any) -> str:
+        row = mapping.apply(dict(zip(others, values, strict=True)))
+        context = {name: known for name in CONTEXT if (known := read(name, row.get(name)))}
         if host := HOST.match(context.get("referrer", "")):  # the rest of an address may say who the visitor is
             context["referrer"] = host[1]
-        return read("type", kind) or Event.Type.VIEW.value, orjson.dumps(context).decode() if context else None
+        return "\t".join([read("type", row.get("type")) or Event.Type.VIEW, copied(context) if context else r"\N"])
 
-    given = [name for name in CONTEXT if mapping.has(name)]
+    if not {"visitor", "item", "time"} <= mapping.headers.keys():
+        raise Stopped("The visitor, the item and the time must each come from a column.")
+    who, what, when = (mapping.headers[column.name] for column in EVENTS.required)
+    others = [header for header in mapping.headers.values() if header not in (who, what, when)]
     for line, cells in survey.rows(report):
-        row = mapping.apply(cells)
+        cell = cells.get
         try:
-            yield (
-                line,
-                visitor(row["visitor"]),
-                items.get(row["item"]) or item(row["item"]),
-                read("time", row["time"]),
-                *details(row.get("type"), *map(row.get, given)),
-            )
+            pk = items.get(cell(what)) or item(cell(what))
+            yield f"{line}\t{visitor(cell(who))}\t{pk}\t{moment(cell(when))}\t{details(*map(cell, others))}"
         except ValueError as cause:
             report.add(line, "refused", cause)
         except TypeError:

@@ -56,6 +56,8 @@ def checked(value: Any, *, nested: bool = False) -> Any:
         return value
     if isinstance(value, str):
         return as_text(value) or None
+    if type(value) is int and abs(value) < 1e15:
+        return value
     if isinstance(value, int | float | Real | Decimal):
         if abs(number := float(str(value))) < 1e15:
             return number if number % 1 else int(number)

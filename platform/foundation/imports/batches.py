@@ -33,7 +33,7 @@ def upsert(
     changes = Changes(target, partner=partner.pk if partner else None, replace=replace)
     results: list[Result] = []
 
-    def valid_rows() -> Iterator[tuple[Any, ...]]:
+    def valid_rows() -> Iterator[str]:
         keys = set()
         for index, row in enumerate(rows):
             try:

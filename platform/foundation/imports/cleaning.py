@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from foundation.imports import attributes
-from foundation.imports.columns import POINT, Spelling, as_text
+from foundation.imports.columns import POINT, as_text
 from foundation.imports.reports import Ambiguous, Invalid
 from foundation.imports.targets import Target
 
@@ -12,7 +12,7 @@ from foundation.imports.targets import Target
 def clean(
     target: Target,
     row: dict[str, Any],
-    spellings: Mapping[str, Spelling] | None = None,
+    readers: Mapping[str, Callable[[Any], Any]] | None = None,
     warn: Callable[[str], None] | None = None,
 ) -> dict[str, Any]:
     """The values of a row, by model field, or `Invalid`. With `warn`, a bad minor value only counts as unknown."""
@@ -25,9 +25,9 @@ def clean(
                 errors[name] = "is not a column; other values go under attributes"
             continue
         try:
-            known = None if value in (None, "") else column.read(value, spellings[name] if spellings else POINT)
+            known = None if value in (None, "") else readers[name](value) if readers else column.read(value, POINT)
         except Ambiguous as doubt:
-            if spellings:
+            if readers:
                 raise Ambiguous(f"{name}: {doubt}") from None
             errors[name] = "may have the day or the month first; write it as 2024-12-31"
             continue
@@ -42,12 +42,12 @@ def clean(
     if values.get("latitude") == 0 and values.get("longitude") == 0:  # how many exports say "no position"
         values["latitude"] = values["longitude"] = None
     paired = ("latitude", "longitude")
-    if any(name in values for name in paired) and not errors.keys() & paired:
+    if ("latitude" in values or "longitude" in values) and errors.keys().isdisjoint(paired):
         missing = [name for name in paired if values.setdefault(name, None) is None]
         if len(missing) == 1:
             errors[missing[0]] = "is missing, and a position needs both latitude and longitude"
-    for column in target.columns:
-        if column.required and values.get(column.stored_as) in (None, ""):
+    for column in target.required:
+        if values.get(column.stored_as) in (None, ""):
             errors.setdefault(column.name, "is missing")
     values["attributes"] = _attributes(row.get("attributes"), errors)
     if errors:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import Any
 
 from django.conf.locale import LANG_INFO
@@ -17,6 +18,12 @@ from foundation.imports.targets import Shape, Target
 from foundation.models import Attribute
 
 TRANSLATED = re.compile(r"(title|name|description) ([a-z]{2})")
+
+
+def remembering(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Most columns repeat a few short values, which need reading only once."""
+    remembered = lru_cache(maxsize=2048)(read)
+    return lambda cell: remembered(cell) if type(cell) is str and len(cell) < 100 else read(cell)
 
 
 class Mapping:
@@ -35,6 +42,10 @@ class Mapping:
             meaning.column.name: self._spelling(meaning.column, self.evidence[header], meaning.unit)
             for header, meaning in meanings.items()
         }
+        self.readers = {
+            name: remembering(partial(shape.by_name[name].read, spelling=spelling))
+            for name, spelling in self.spellings.items()
+        }
         rest = [header for header in self.evidence if header not in meanings and not headers.is_ignored(header)]
         self.translated = {
             header: (match[2], match[1])
@@ -46,7 +57,10 @@ class Mapping:
         }
         rest = [header for header in rest if header not in self.translated]
         self.attributes = self._attribute_names(rest) if isinstance(shape, Target) else {}
-        self.marks = {header: self._decimal_mark(self.evidence[header]) for header in self.attributes}
+        self.attribute_readers = [
+            (header, name, remembering(partial(self._typed, header, self._decimal_mark(self.evidence[header]))))
+            for header, name in self.attributes.items()
+        ]
 
     def has(self, name: str) -> bool:
         return name in self.headers or name in self.defaults
@@ -57,7 +71,7 @@ class Mapping:
                 raise Stopped(
                     f"The mapping takes {self.options.columns[header]} from {header!r}, which the file lacks."
                 )
-        missing = [c.name for c in self.shape.columns if c.required and not self.has(c.name) and c.name != but]
+        missing = [column.name for column in self.shape.required if not self.has(column.name) and column.name != but]
         if missing:
             raise Stopped(
                 f"The file has no column for {', '.join(missing)}. Its headers are {', '.join(self.evidence)[:500]}. "
@@ -78,9 +92,7 @@ class Mapping:
             if row.get(name) in (None, ""):
                 row[name] = value
         if self.attributes:
-            row["attributes"] = {
-                name: self._typed(header, cells.get(header)) for header, name in self.attributes.items()
-            }
+            row["attributes"] = {name: read(cells.get(header)) for header, name, read in self.attribute_readers}
         return row
 
     def describe(self) -> list[dict[str, Any]]:
@@ -97,13 +109,13 @@ class Mapping:
             for header, evidence in self.evidence.items()
         ]
 
-    def _typed(self, header: str, cell: Any) -> Any:
+    def _typed(self, header: str, mark: str, cell: Any) -> Any:
         if not isinstance(cell, str):
             return cell if not isinstance(cell, list) else [item for item in cell if not isinstance(item, dict | list)]
         if self.evidence[header].has_codes and cell.isdigit():
             return cell
         try:
-            return attributes.from_cell(cell.strip(), self.marks[header])
+            return attributes.from_cell(cell.strip(), mark)
         except Ambiguous as doubt:
             raise Ambiguous(f"{header}: {doubt}") from None
 

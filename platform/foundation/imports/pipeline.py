@@ -15,7 +15,7 @@ from foundation.imports.cleaning import clean
 from foundation.imports.mapping import Mapping
 from foundation.imports.options import Options
 from foundation.imports.reports import Ambiguous, Held, Invalid, Report, Stopped
-from foundation.imports.staging import Changes, staged
+from foundation.imports.staging import Changes, refresh_statistics, staged
 from foundation.imports.survey import Survey, surveyed
 from foundation.imports.targets import Target
 from foundation.models import Attribute, Source
@@ -66,6 +66,7 @@ def import_file(
                 target.model._default_manager.filter(pk__in=missing).update(status="archived")
             if source:
                 Source.objects.update_or_create(catalog=target.name, name=source, defaults={"options": asdict(options)})
+    refresh_statistics(changes.table, report.counts["created"])
 
 
 class CleanRows:
@@ -92,7 +93,7 @@ class CleanRows:
         row = self.mapping.apply(cells)
         given = row.setdefault("id", "unset")
         try:
-            values = clean(self.target, row, self.mapping.spellings, partial(self.report.add, line, "warning"))
+            values = clean(self.target, row, self.mapping.readers, partial(self.report.add, line, "warning"))
         except Invalid:
             self.keys.add(self.prefix + str(given).strip().removesuffix(".0"))
             raise

@@ -22,20 +22,31 @@ def chunks(items: Iterable[Item], size: int = 2000) -> Iterator[list[Item]]:
 
 
 @contextmanager
-def staged(columns: str, rows: Iterable[Sequence[Any]]) -> Iterator[Any]:
-    """A cursor that sees the rows as the table `staged`. Between chunks, `rows` is free to use the database."""
+def staged(columns: str, rows: Iterable[str]) -> Iterator[Any]:
+    """A cursor that sees rows in COPY's text format as the table `staged`. `rows` is free to use the database."""
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMPORARY TABLE staged ({columns})")
         try:
             for chunk in chunks(rows):
                 with connection.wrap_database_errors, cursor.copy("COPY staged FROM STDIN") as copy:
-                    for row in chunk:
-                        copy.write_row(row)
+                    copy.write("\n".join(chunk) + "\n")
             cursor.execute("ANALYZE staged")
             yield cursor
         finally:
             if connection.is_usable():
                 cursor.execute("DROP TABLE staged")
+
+
+def copied(value: Any) -> str:
+    """As JSON, for COPY. JSON has no raw tabs or line ends, so only its backslashes need escaping."""
+    return orjson.dumps(value).decode().replace("\\", "\\\\")
+
+
+def refresh_statistics(table: str, written: int) -> None:
+    """Embedded servers stop with the command, before autovacuum has had a look."""
+    if written > 5000:
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {table}")
 
 
 def take_turn(cursor: Any, name: str) -> None:
@@ -46,7 +57,7 @@ def take_turn(cursor: Any, name: str) -> None:
 class Changes:
     """Rows on their way into a catalog. A field that a row lacks keeps its value, unless `replace` is set."""
 
-    COLUMNS = "line bigint, key text, data jsonb, attributes jsonb"
+    COLUMNS = "line bigint, data jsonb, attributes jsonb, key text GENERATED ALWAYS AS (data ->> 'key') STORED"
 
     def __init__(self, target: Target, *, partner: int | None = None, source: str = "", replace: bool = False) -> None:
         self.target, self.replace = target, replace
@@ -60,13 +71,13 @@ class Changes:
             "new": orjson.dumps(target.unknown | {"partner_id": partner, "source": source}).decode(),
         }
 
-    def row(self, line: int, values: dict[str, Any]) -> tuple[int, str, str, str]:
+    def row(self, line: int, values: dict[str, Any]) -> str:
         """A row of the table `staged`."""
         extra = values.pop("attributes")
         self.names.update(name for name, value in extra.items() if value is not None)
         if self.replace:
             values = {name: self.target.unknown[name] for name in self.written} | values
-        return line, values["key"], orjson.dumps(values).decode(), orjson.dumps(extra).decode()
+        return f"{line}\t{copied(values)}\t{copied(extra)}"
 
     def compare(self, cursor: Any) -> Counter[str]:
         """Find what each row would do: created, updated, unchanged, or forbidden if the record is another's."""

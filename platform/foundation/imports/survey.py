@@ -39,12 +39,10 @@ class Evidence:
     def add(self, values: list[Any]) -> None:
         if len(self.examples) < EXAMPLES:
             self.examples += [value for value in values if value not in (None, "")][: EXAMPLES - len(self.examples)]
-        for text in {value for value in values if type(value) is str and len(value) < 40}:
+        for text in {value for value in values if type(value) is str and len(value) < 40 and value[4:5] != "-"}:
             if text.isdigit():
                 self.has_codes = self.has_codes or bool(CODE.fullmatch(text))
-            elif text[4:5] == "-":
-                continue
-            elif order := day_order(text):
+            elif text[:1].isdigit() and (order := day_order(text)):
                 self.day_orders.add(order)
             elif ("," in text or ("." in text and self.decimal_marks != {"."})) and (mark := decimal_mark(text)):
                 self.decimal_marks.add(mark)
@@ -57,10 +55,11 @@ class Survey:
         self.spool, self.count = spool, 0
         self.evidence: dict[str, Evidence] = defaultdict(Evidence)
         for chunk in chunks(rows):
-            for header in dict.fromkeys(chain.from_iterable(cells for _, cells in chunk)):
+            dicts = [cells for _, cells in chunk]
+            for header in dict.fromkeys(chain.from_iterable(dicts)):
                 if len(self.evidence) > tables.MAX_COLUMNS:
                     raise Stopped(f"The file has more than {tables.MAX_COLUMNS} columns.")
-                self.evidence[header].add([cells.get(header) for _, cells in chunk])
+                self.evidence[header].add([cells.get(header) for cells in dicts])
             try:
                 spool.write(orjson.dumps(chunk, option=orjson.OPT_APPEND_NEWLINE))
             except orjson.JSONEncodeError as error:

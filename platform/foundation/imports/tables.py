@@ -118,7 +118,7 @@ def _split(text: io.TextIOWrapper, separator: str, size: int, report: Report) ->
     line = 1
     try:
         for count, cells in enumerate(reader):
-            cells = [_unescaped(cell) if cell[:1] == "'" else cell.strip() for cell in cells]
+            cells = list(map(_unescaped if "'" in written or reader.line_num > line else str.strip, cells))
             yield line, cells if written.endswith(("\n", "\r")) else Unfinished(cells)
             line = reader.line_num + 1
             if count % 5000 == 0:
@@ -128,11 +128,11 @@ def _split(text: io.TextIOWrapper, separator: str, size: int, report: Report) ->
 
 
 def _unescaped(cell: str) -> str:
-    return (cell[1:] if FORMULA.match(cell) else cell).strip()
+    return (cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell).strip()
 
 
 def _under_header(rows: Iterable[Cells], known: Known, report: Report) -> Iterator[Row]:
-    filled = ((line, cells) for line, cells in rows if cells.count("") < len(cells))
+    filled = ((line, cells) for line, cells in rows if any(cells) or 0 in cells)
     top = list(islice(filled, HEADER_WITHIN))
     if not top:
         return
@@ -141,6 +141,9 @@ def _under_header(rows: Iterable[Cells], known: Known, report: Report) -> Iterat
     headers = _distinct(written)
     width = len(headers)
     for line, cells in chain(top[index + 1 :], filled):
+        if len(cells) == width and "" not in cells and cells != written:
+            yield line, dict(zip(headers, cells))  # noqa: B905
+            continue
         if cells == written:  # joined files repeat their header
             continue
         first = str(cells[0])

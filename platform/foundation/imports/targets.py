@@ -51,6 +51,10 @@ class Shape:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @cached_property
+    def required(self) -> list[Column]:
+        return [column for column in self.columns if column.required]
+
 
 @dataclass
 class Target(Shape):

@@ -1,5 +1,7 @@
+from collections.abc import Iterable
 from typing import Self, TypeVar
 
+from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -63,6 +65,17 @@ class Offered(Record):
 
     class Meta:
         abstract = True
+
+    def text_in(self, name: str, languages: Iterable[str]) -> tuple[str, str]:
+        """A field's text in the first of the languages that it has, and that language if it is a translation."""
+        own = getattr(self, name)
+        if name not in self.edited_fields:  # translations say what the feed said
+            for language in languages:
+                if text := self.translations.get(language, {}).get(name):
+                    return text, language
+                if own and language == settings.LANGUAGE_CODE:
+                    break
+        return own, ""
 
 
 class Attribute(models.Model):

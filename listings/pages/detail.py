@@ -8,6 +8,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from foundation import site
+from foundation.languages import translate
 from foundation.templatetags.site import web_addresses
 from listings import walks
 from listings.models import Listing, Offer
@@ -28,10 +29,12 @@ STAYS_KM = 2
 def detail(request: HttpRequest, key: str) -> HttpResponse:
     listing = get_object_or_404(Listing.objects.live().defer("words"), key=key)
     note(request, listing)
+    languages = translate(request, listing, "title", "description")
     strips, nearby = Strips(request, [listing]), walks.within_a_walk(listing)
     same_offer = {"offer": listing.offer}
     context = {
         "listing": listing,
+        "languages": languages,
         "facts": facts(listing),
         "energy_scale": ENERGY_SCALE if listing.energy_class.upper() in set(ENERGY_SCALE) else "",
         "price_changes": list(listing.price_changes.exclude(after=None)[:PRICES_SHOWN]),

@@ -74,12 +74,13 @@ def test_importing_takes_the_permission_to_change_the_catalog(client, django_use
     assert client.get(f"/admin/foundation/importrun/{run.pk}/problems.csv").status_code == 404
 
 
-@pytest.mark.parametrize("url", ["", "https://feeds.example.org/homes.xml"])
-def test_a_source_is_made_once_and_fetched_only_if_it_has_an_address(admin_client, url):
+@pytest.mark.parametrize("has_address", [False, True])
+def test_a_source_is_made_once_and_fetched_only_if_it_has_an_address(admin_client, feed_server, has_address):
+    url = feed_server.url if has_address else ""
     fields = {"catalog": "listings", "name": "agency", "url": url}
     assert admin_client.post("/admin/foundation/source/add/", fields).status_code == 302
     assert "already exists" in admin_client.post("/admin/foundation/source/add/", fields).text
     page = f"/admin/foundation/source/{Source.objects.get().pk}"
     assert admin_client.post(f"{page}/change/", {"url": url, "every_hours": 6}).status_code == 302
     admin_client.post(f"{page}/fetch_and_preview/", {"_form_submitted": "1"})
-    assert ImportRun.objects.filter(dry_run=True).count() == bool(url)
+    assert ImportRun.objects.filter(dry_run=True).count() == has_address

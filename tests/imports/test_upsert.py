@@ -101,6 +101,18 @@ def test_a_batch_has_a_result_for_each_row_and_spares_other_owners(db):
     assert list(Listing.objects.filter(price=5).values_list("key", "partner")) == [("new", ours.pk)]
 
 
+def test_a_file_does_not_overwrite_a_partners_record(load):
+    upsert(LISTINGS, [{"id": "1", "price": 500}], partner=Partner.objects.create(name="app"))
+    assert load("id,price\n1,500\n").counts == {"unchanged": 1}
+    assert load("id,price,owner\n1,900,private\n2,900,\n").counts == {"refused": 1, "created": 1}
+    assert Listing.objects.values_list("price", "attributes").get(key="1") == (500, {})
+
+
+def test_batches_cannot_pile_up_attribute_names(db):
+    rows = [{"id": key, "attributes": {f"{key}{number}": 1 for number in range(300)}} for key in "ab"]
+    assert [result.outcome for result in upsert(LISTINGS, rows)] == ["created", "refused"]
+
+
 def test_replacing_clears_what_the_row_leaves_out(db):
     upsert(LISTINGS, [{"id": "a", "city": "Nice", "attributes": {"view": "sea", "code": "12"}}])
     upsert(LISTINGS, [{"id": "a", "attributes": {"code": "12"}}], replace=True)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from foundation import site
+from foundation.languages import translate
 from foundation.templatetags.site import web_addresses
 from recommender.pages import marks
 from recommender.pages.events import note, served_list_of
@@ -25,6 +26,7 @@ AROUND_KM = 0.5
 def detail(request: HttpRequest, key: str) -> HttpResponse:
     place = get_object_or_404(Place.objects.live().defer("words"), key=key)
     note(request, place)
+    languages = translate(request, place, "name", "description")
     classes, strips = store.current().classes_of(tuple(place.categories)), Strips(request, [place])
     similar = strips.recommended("places", "similar", about=place)
     near = {"near": f"{place.latitude:.6f},{place.longitude:.6f}", "radius": AROUND_KM}
@@ -39,6 +41,7 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
     here = marker(place) | {"here": True, "url": None}
     context = {
         "place": place,
+        "languages": languages,
         "classes": classes,
         "hours": hours,
         # Templates would turn the place's own time into the site's.

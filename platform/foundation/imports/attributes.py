@@ -13,7 +13,7 @@ from foundation.imports.columns import BLANKS, MAX_ITEMS, as_text
 from foundation.imports.numbers import SIGNS, read_amount, readings
 from foundation.models import Attribute
 
-MAX_ATTRIBUTES = 500
+MAX_ATTRIBUTES = 450
 CODE = re.compile(r"0\d+|\d{16,}")
 """Digits that a number would not keep."""
 NOT_A_QUANTITY = re.compile(r"[+0]\d|\d{16}|\d+[eE]\d|\d{3} \d{3} \d{3}$")
@@ -67,7 +67,10 @@ def checked(value: Any, *, nested: bool = False) -> Any:
     raise ValueError(f"must be text, a number, true, false, or a list of up to {MAX_ITEMS} of those")
 
 
+def names_in(catalog: str) -> set[str]:
+    return set(Attribute.objects.filter(catalog=catalog).values_list("name", flat=True))
+
+
 def register(catalog: str, names: Iterable[str]) -> None:
-    known = set(Attribute.objects.filter(catalog=catalog).values_list("name", flat=True))
-    new = [Attribute(catalog=catalog, name=name) for name in sorted(set(names) - known)]
+    new = [Attribute(catalog=catalog, name=name) for name in sorted(set(names) - names_in(catalog))]
     Attribute.objects.bulk_create(new, ignore_conflicts=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from foundation.imports.attributes import MAX_ATTRIBUTES, names_in
 from foundation.imports.cleaning import clean
 from foundation.imports.reports import Invalid
 from foundation.imports.staging import Changes, staged
@@ -34,12 +35,16 @@ def upsert(
     results: list[Result] = []
 
     def valid_rows() -> Iterator[str]:
-        keys = set()
+        keys, names = set(), names_in(target.name)
         for index, row in enumerate(rows):
             try:
                 values = clean(target, row)
                 if values["key"] in keys:
                     raise Invalid({"id": "comes twice in this batch"})
+                if new := values["attributes"].keys() - names:
+                    if len(names) + len(new) > MAX_ATTRIBUTES:
+                        raise Invalid({"attributes": f"would give the catalog more than {MAX_ATTRIBUTES} names"})
+                    names |= new
             except Invalid as invalid:
                 results.append(
                     Result(key if isinstance(key := row.get("id"), str) else None, "refused", invalid.errors)

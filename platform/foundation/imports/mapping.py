@@ -15,7 +15,6 @@ from foundation.imports.options import ATTRIBUTE, DECIMAL_MARKS, IGNORE, Options
 from foundation.imports.reports import Ambiguous, Stopped
 from foundation.imports.survey import Evidence, Survey
 from foundation.imports.targets import Shape, Target
-from foundation.models import Attribute
 
 TRANSLATED = re.compile(r"(title|name|description) ([a-z]{2})")
 
@@ -121,7 +120,7 @@ class Mapping:
 
     def _attribute_names(self, headers: list[str]) -> dict[str, str]:
         """A header as it is written, unless the catalog has that attribute in another spelling."""
-        stored = set(Attribute.objects.filter(catalog=self.shape.name).values_list("name", flat=True))
+        stored = attributes.names_in(self.shape.name)
         written = {header: header.removeprefix("attributes.")[:200] for header in headers}
         free = {squeezed(name): name for name in sorted(stored - set(written.values()))}
         return {

@@ -16,5 +16,10 @@ class ListingsConfig(AppConfig):
         catalogs.register(ListingCatalog())
         revisions.watch(Sale, name="sales")
         revisions.watch(PriceSettings)
-        subjects.register("prices", "listings.valuation.training.train_prices", "listings.valuation.schedule.is_due")
+        subjects.register(
+            "prices",
+            "listings.valuation.training.train_prices",
+            "listings.valuation.schedule.is_due",
+            "listings.valuation.evaluation.evaluate",
+        )
         sections.add(sections.Section("listings", Listing, _("Homes")))

@@ -20,13 +20,14 @@ class Subject:
 
     trainer: str  # (run) -> closing message. It publishes a version, or raises `jobs.Declined`
     is_due: str  # (name) -> whether the schedule should train it now
+    evaluator: str = ""  # unless it is a catalog: (pack, methods, sample, tell) -> tables
 
 
 registered: dict[str, Subject] = {}
 
 
-def register(name: str, trainer: str, is_due: str) -> None:
-    registered[name] = Subject(trainer, is_due)
+def register(name: str, trainer: str, is_due: str, evaluator: str = "") -> None:
+    registered[name] = Subject(trainer, is_due, evaluator)
 
 
 def queue(subject: str) -> TrainingRun:

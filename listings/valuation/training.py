@@ -66,12 +66,16 @@ def train_prices(run: TrainingRun) -> str:
     return "\n".join([f"Model {version} is live.", *lines])
 
 
+def threads() -> int:
+    return min(settings.TRAINING_THREADS, MOST_THREADS)
+
+
 def first_trainable(choices: list[Market], method: str) -> Trained | None:
     for market in choices:
         records = market.read()
         listed = np.isin(records.keys, market.listed_ids())
         try:
-            model, trial = train(records, method, listed, min(settings.TRAINING_THREADS, MOST_THREADS))
+            model, trial = train(records, method, listed, threads())
         except TooLittleData:
             continue
         return Trained(market, records, model, trial)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from django.core.management import CommandError, call_command, get_commands, load_command_class
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Max, Model
 
 from foundation.imports.options import Options
 from foundation.imports.reports import Report, Stopped
@@ -31,25 +31,25 @@ def read_site(catalog: Catalog, test_share: float) -> Study:
     return Study(items, log, catalog.advisor(items), int(len(log) * (1 - test_share)), _paths(catalog))
 
 
+def load(tell: Callable[[str], object], command: str, file: Path, *options: str) -> None:
+    """`tell` gets what the importer has to say."""
+    said = StringIO()
+    try:
+        call_command(command, str(file.absolute()), *options, stdout=said)
+    except CommandError as cause:
+        raise CannotEvaluate(f"{file}: {cause}") from None
+    finally:
+        for line in said.getvalue().splitlines():
+            tell(f"{file.name}: {line}")
+
+
 def read_pack(catalog: Catalog, folder: Path, tell: Callable[[str], object]) -> Study:
-    """`tell` gets what each importer has to say."""
-
-    def load(command: str, file: Path, *options: str) -> None:
-        said = StringIO()
-        try:
-            call_command(command, str(file.absolute()), *options, stdout=said)
-        except CommandError as cause:
-            raise CannotEvaluate(f"{file}: {cause}") from None
-        finally:
-            for line in said.getvalue().splitlines():
-                tell(f"{file.name}: {line}")
-
     items_file, train_file, test_file = pack_files(folder)
-    with _empty_tables(catalog):
-        load(f"import_{catalog.name}", items_file)
-        load("import_events", train_file, f"--catalog={catalog.name}")
+    with empty_tables(catalog.model, Event):
+        load(tell, f"import_{catalog.name}", items_file)
+        load(tell, "import_events", train_file, f"--catalog={catalog.name}")
         last_trained = Event.objects.aggregate(id=Max("id"))["id"]
-        load("import_events", test_file, f"--catalog={catalog.name}")
+        load(tell, "import_events", test_file, f"--catalog={catalog.name}")
         items = reading.read_items(catalog)
         log, ids = reading.read_log(catalog, items)
         advisor = catalog.advisor(items)
@@ -79,13 +79,13 @@ def _paths(catalog: Catalog) -> dict[str, str]:
 
 
 @contextmanager
-def _empty_tables(catalog: Catalog) -> Iterator[None]:
+def empty_tables(*models: type[Model]) -> Iterator[None]:
     """Hide the site's tables behind temporary ones of the same names, which PostgreSQL looks in first.
 
     They have no triggers, so the site's writers and caches notice nothing. All is rolled back at the end.
     """
     with transaction.atomic(), connection.cursor() as cursor:
-        for model in catalog.model, Event, Attribute, Source:
+        for model in *models, Attribute, Source:
             table = model._meta.db_table
             cursor.execute(f"CREATE TEMPORARY TABLE {table} (LIKE {table} INCLUDING ALL)")
         # A statement prepared earlier would go on reading the site's tables.

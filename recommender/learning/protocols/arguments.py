@@ -33,12 +33,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def pack_files(folder: Path) -> list[Path]:
+def pack_files(folder: Path, stems: Iterable[str] = PACK_FILES) -> list[Path]:
     """The items, the training events and the test events."""
     if not folder.is_dir():
         raise CannotEvaluate(f"There is no folder {folder}.")
     files = []
-    for name in PACK_FILES:
+    for name in stems:
         found = [file for suffix in (".csv", ".csv.gz") if (file := folder / f"{name}{suffix}").is_file()]
         if len(found) != 1:
             raise CannotEvaluate(f"{folder} must hold either {name}.csv or {name}.csv.gz.")

@@ -2,14 +2,22 @@ from typing import Any
 
 from django import template
 from django.template.context import RequestContext
+from django.utils.text import capfirst
 
 from foundation import site
 from listings.models import Listing, PriceSettings
+from listings.templatetags.homes import bedrooms
 from listings.valuation.estimates import Question, value
 from listings.valuation.live import live_markets
 from listings.valuation.pages import presented
 
 register = template.Library()
+
+
+@register.filter
+def described(home: Any) -> str:
+    """A comparable, which has no headline: "Flat · 2 bedrooms · 64 m²"."""
+    return " · ".join(filter(None, [capfirst(home.property_type), bedrooms(home), site.area(home.area)]))
 
 
 @register.simple_tag

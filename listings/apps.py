@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -8,6 +9,7 @@ class ListingsConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
+        from listings import agents
         from listings.catalog import ListingCatalog
         from listings.models import Listing, PriceSettings, Sale
         from recommender import catalogs, subjects
@@ -23,3 +25,4 @@ class ListingsConfig(AppConfig):
             "listings.valuation.evaluation.evaluate",
         )
         sections.add(sections.Section("listings", Listing, _("Homes")))
+        post_migrate.connect(agents.create_groups, sender=self)

@@ -6,6 +6,7 @@ import django.db.models.deletion
 import django.db.models.expressions
 import django.db.models.functions.datetime
 import django.db.models.functions.math
+import django.db.models.functions.text
 import foundation.words
 from django.db import migrations, models
 
@@ -277,6 +278,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "listing",
+                "permissions": [("all_listings", "Can work on every agent's listings and enquiries")],
             },
         ),
         migrations.CreateModel(
@@ -564,6 +566,10 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "past sale",
             },
+        ),
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(django.db.models.functions.text.Upper("agent_email"), name="listing_agent"),
         ),
         migrations.AddIndex(
             model_name="listing",

@@ -3,7 +3,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.core.validators import MinValueValidator
 from django.db import models
-from django.db.models.functions import Floor, Now
+from django.db.models.functions import Floor, Now, Upper
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -97,7 +97,9 @@ class Listing(Home, Offered):
 
     class Meta:
         verbose_name = _("listing")
+        permissions = [("all_listings", "Can work on every agent's listings and enquiries")]
         indexes = [
+            models.Index(Upper("agent_email"), name="listing_agent"),
             GinIndex(fields=["words"], name="listing_words"),
             models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
         ]

@@ -235,8 +235,15 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
 }
 
 UNFOLD: dict[str, Any] = {
-    "SITE_TITLE": SITE_NAME,
-    "SITE_HEADER": SITE_NAME,
+    "SITE_TITLE": "hereabouts.admin.theme.site_name",
+    "SITE_HEADER": "hereabouts.admin.theme.site_name",
+    "SITE_SYMBOL": "explore",
+    "SITE_FAVICONS": [{"rel": "icon", "href": "hereabouts.admin.theme.favicon"}],
+    "THEME": "light",
+    "BORDER_RADIUS": "8px",
+    "STYLES": ["hereabouts.admin.theme.brand_colour", "hereabouts.admin.theme.stylesheet"],
+    "SCRIPTS": ["hereabouts.admin.theme.script"],
+    "SIDEBAR": {"navigation": "hereabouts.admin.sidebar.navigation"},
 }
 
 log_layout = env.choice("HEREABOUTS_LOG_FORMAT", *(["text", "json"] if os.isatty(2) else ["json", "text"]))

@@ -1,3 +1,3 @@
-from tourism.admin import classes, relevance
+from tourism.admin import classes, places, relevance
 
-__all__ = ["classes", "relevance"]
+__all__ = ["classes", "places", "relevance"]

@@ -1,3 +1,3 @@
-from foundation.admin import identity, imports, partners
+from foundation.admin import attributes, identity, imports, partners
 
-__all__ = ["identity", "imports", "partners"]
+__all__ = ["attributes", "identity", "imports", "partners"]

@@ -40,6 +40,12 @@ def set_status(records: QuerySet[Any], status: str) -> int:
     return records.update(status=status, edited_fields=edited)
 
 
+def set_by_hand(records: QuerySet[Any], name: str, value: Any) -> int:
+    """For bulk actions on any other field."""
+    others = Func(F("edited_fields"), Value(name), function="array_remove")
+    return records.update(**{name: value}, edited_fields=Func(others, Value(name), function="array_append"))
+
+
 def _as_shown(value: Any) -> Any:
     """A form gives back other line ends, and no microseconds."""
     if isinstance(value, str):

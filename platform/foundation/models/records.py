@@ -77,6 +77,10 @@ class Offered(Record):
                     break
         return own, ""
 
+    @property
+    def is_live(self) -> bool:
+        return self.status == self.Status.LIVE and not (self.expires_at and self.expires_at <= timezone.now())
+
 
 class Attribute(models.Model):
     """A column beyond the fixed ones. Feeds carry names and phone numbers, so it starts out private."""

@@ -81,7 +81,7 @@ def _place(thing: dict[str, Any]) -> dict[str, Any]:
             for language in texts:
                 translations.setdefault(language, {})[name] = _first(texts, language)
     preferred = [translations[code] for code in [settings.LANGUAGE_CODE, "fr", *translations] if code in translations]
-    address = next(iter(_all(thing, "isLocatedAt", "schema:address")), {})
+    address: Any = next(iter(_all(thing, "isLocatedAt", "schema:address")), {})
     town = f"{_first(address, 'schema:postalCode')} {_first(address, 'schema:addressLocality')}".strip()
     pictures = _all(thing, "hasMainRepresentation") + _all(thing, "hasRepresentation")
     files = (file for picture in pictures for file in _all(picture, "ebucore:hasRelatedResource", "ebucore:locator"))

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from foundation.imports.files import MEGABYTE, open_text
+from foundation.imports.files import MEGABYTE, open_text, share_read
 from foundation.imports.reports import Report, Row, Stopped
 
 MAX_DOCUMENT = 100 * MEGABYTE
@@ -28,7 +28,7 @@ def flattened(document: dict[str, Any], prefix: str = "", depth: int = 0) -> dic
     """{"a": {"b": 1}} as {"a.b": 1}."""
     if depth > MAX_DEPTH:
         raise Stopped(f"Objects are nested more than {MAX_DEPTH} deep.")
-    cells = {}
+    cells: dict[str, Any] = {}
     for name, value in document.items():
         if isinstance(value, dict) and name != "translations":
             cells |= flattened(value, f"{prefix}{name}.", depth + 1)
@@ -53,7 +53,7 @@ def _documents(path: Path, encoding: str, report: Report) -> Iterator[tuple[int,
         text.seek(0)
         for line, written in enumerate(iter(lambda: text.readline(4 * MEGABYTE), ""), 1):
             if line % 5000 == 0:
-                report.progress("Reading", text.buffer.tell() / path.stat().st_size)
+                report.progress("Reading", share_read(text))
             if not written.strip():
                 continue
             try:

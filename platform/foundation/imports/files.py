@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import tempfile
 import zipfile
 import zlib
@@ -93,6 +94,10 @@ def open_text(path: Path, encoding: str = "") -> Iterator[io.TextIOWrapper]:
             yield io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf_8" else encoding, newline="")
         except UnicodeError:
             raise Stopped(f"The text is not {encoding}. Name its encoding, such as --encoding cp1250.") from None
+
+
+def share_read(text: IO[str]) -> float:
+    return os.lseek(text.fileno(), 0, os.SEEK_CUR) / os.fstat(text.fileno()).st_size
 
 
 def _encoding_of(sample: bytes) -> str:

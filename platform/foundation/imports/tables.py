@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from foundation.imports.columns import as_text
-from foundation.imports.files import MEGABYTE, open_archive, open_text
+from foundation.imports.files import MEGABYTE, open_archive, open_text, share_read
 from foundation.imports.reports import Report, Row, Stopped
 
 MAX_COLUMNS = 500
@@ -38,7 +38,7 @@ def delimited_rows(path: Path, encoding: str, known: Known, report: Report) -> I
             raise Stopped("The file is not text, nor in any format that this catalog reads.")
         separator = max(",;\t|", key=lambda mark: _find_header(_sample_rows(sample, mark), known)[0])
         text.seek(0)
-        yield from _under_header(_split(text, separator, path.stat().st_size, report), known, report)
+        yield from _under_header(_split(text, separator, report), known, report)
 
 
 def sheet_rows(path: Path, known: Known, report: Report) -> Iterator[Row]:
@@ -105,7 +105,9 @@ def _find_header(rows: Sequence[Sequence[Any]], known: Known) -> tuple[tuple[int
     return max(scores), scores.index(max(scores))
 
 
-def _split(text: io.TextIOWrapper, separator: str, size: int, report: Report) -> Iterator[Cells]:
+def _split(text: io.TextIOWrapper, separator: str, report: Report) -> Iterator[Cells]:
+    written = ""
+
     def lines() -> Iterator[str]:
         nonlocal written
         while written := text.readline(4 * MEGABYTE):
@@ -113,7 +115,6 @@ def _split(text: io.TextIOWrapper, separator: str, size: int, report: Report) ->
                 raise Stopped("A line is longer than 4 MB.")
             yield written
 
-    written = ""
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=separator != "\t", strict=True)
     line = 1
     try:
@@ -122,7 +123,7 @@ def _split(text: io.TextIOWrapper, separator: str, size: int, report: Report) ->
             yield line, cells if written.endswith(("\n", "\r")) else Unfinished(cells)
             line = reader.line_num + 1
             if count % 5000 == 0:
-                report.progress("Reading", text.buffer.tell() / size)
+                report.progress("Reading", share_read(text))
     except csv.Error as error:
         raise Stopped(f"Line {line}: a quotation mark is out of place or never closed ({error}).") from None
 

@@ -60,7 +60,7 @@ class Shape:
 class Target(Shape):
     """A catalog's shape. Any further column becomes an attribute."""
 
-    model: type["Record"] = field(kw_only=True)
+    model: type[Any] = field(kw_only=True)
     complete_row: Callable[[dict[str, Any], dict[str, Any]], None] = lambda values, row: None
     """Adds to the cleaned values what follows from the row as a whole."""
 

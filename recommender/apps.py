@@ -10,10 +10,11 @@ class RecommenderConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation import revisions
-        from recommender import scenarios, vectors
+        from recommender import experiments, scenarios, vectors
         from recommender.models import Boost, ModelVersion, Pin, Scenario
 
         revisions.watch(Boost, ModelVersion, Pin, Scenario)
         connection_created.connect(vectors.prepare_connection)
         post_migrate.connect(scenarios.create_missing, sender=self)
         post_save.connect(scenarios.train_if_needed, sender=Scenario)
+        post_save.connect(experiments.follow_scenario, sender=Scenario)

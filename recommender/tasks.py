@@ -5,7 +5,7 @@ from celery import shared_task
 from django.utils.module_loading import import_string
 
 from foundation import jobs
-from recommender import retention, subjects
+from recommender import retention, rollups, subjects
 from recommender.models import TrainingRun
 
 
@@ -37,3 +37,8 @@ def resend_lost_runs() -> None:
 @shared_task
 def prune() -> None:
     retention.prune()
+
+
+@shared_task
+def roll_up() -> None:
+    rollups.roll_up()

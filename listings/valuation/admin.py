@@ -16,6 +16,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from foundation import site
+from listings import agents
 from listings.models import Listing, ListingEstimate, PriceModel, PriceSettings
 from listings.valuation import comparables, wording
 from listings.valuation.estimates import Question, value
@@ -154,7 +155,12 @@ class ListingEstimateAdmin(ReportAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ListingEstimate]:
         share = Cast("listing__price", FloatField()) / F("price")
-        return super().get_queryset(request).filter(listing__in=Listing.objects.live()).annotate(share=share)
+        return (
+            super()
+            .get_queryset(request)
+            .filter(listing__in=agents.own(Listing.objects.live(), request.user))
+            .annotate(share=share)
+        )
 
     @admin.display(description=_("asking price"), ordering="listing__price")
     def asking_price(self, row: ListingEstimate) -> str:

@@ -93,6 +93,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "estimates": {"task": "listings.tasks.value_listings", "schedule": 60, "options": {"expires": 60}},
     "training": {"task": "recommender.tasks.queue_due_training", "schedule": 3600, "options": {"expires": 3600}},
     "lost runs": {"task": "recommender.tasks.resend_lost_runs", "schedule": 60, "options": {"expires": 60}},
+    "roll-ups": {"task": "recommender.tasks.roll_up", "schedule": 600, "options": {"expires": 600}},
+    "heartbeat": {"task": "hereabouts.tasks.heartbeat", "schedule": 60, "options": {"expires": 60}},
     "retention": {"task": "recommender.tasks.prune", "schedule": 3600, "options": {"expires": 3600}},
     "feeds": {"task": "foundation.imports.runs.fetch_due_feeds", "schedule": 300, "options": {"expires": 300}},
     "suggestions": {"task": "tourism.tasks.queue_suggestions", "schedule": 600, "options": {"expires": 600}},
@@ -243,6 +245,7 @@ UNFOLD: dict[str, Any] = {
     "BORDER_RADIUS": "8px",
     "STYLES": ["hereabouts.admin.theme.brand_colour", "hereabouts.admin.theme.stylesheet"],
     "SCRIPTS": ["hereabouts.admin.theme.script"],
+    "DASHBOARD_CALLBACK": "hereabouts.admin.dashboard.context_for",
     "SIDEBAR": {"navigation": "hereabouts.admin.sidebar.navigation"},
 }
 

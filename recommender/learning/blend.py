@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.learning import encoder, ranker, statistics
+from recommender.learning import effects, encoder, ranker, statistics
 from recommender.learning.advice import Advisor
 from recommender.learning.arrays import Array, State, nest, part
 from recommender.learning.candidates import Candidates
@@ -104,4 +104,6 @@ class Blend(Method):
         otherwise = Reason.FOLLOWS_HISTORY if len(query.history) else Reason.ON_OFFER
         reasons = np.where(passed.any(0), self.reason_codes[passed.argmax(0)], otherwise.value)
         explained = dict(zip(self.signals.names, signals, strict=True)) if "explain" in query.wishes else None
+        if explained:
+            explained |= effects.by_group(signals, scores, self.ranker, self.signals.lines)
         return Ranking(rows, scores, reasons, explained)

@@ -199,6 +199,70 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Experiment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("share", models.PositiveSmallIntegerField()),
+                ("started_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "challenger",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="recommender.scenario"
+                    ),
+                ),
+                (
+                    "scenario",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="experiments",
+                        to="recommender.scenario",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "A/B test",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DailyResult",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                (
+                    "followed",
+                    models.PositiveIntegerField(
+                        help_text="Lists shown to a known visitor. Only their clicks are recorded."
+                    ),
+                ),
+                (
+                    "clicked",
+                    models.PositiveIntegerField(
+                        help_text="Of those, the lists from which an item was opened or saved."
+                    ),
+                ),
+                ("enquired", models.PositiveIntegerField(help_text="Of those, the lists that led to an enquiry.")),
+                ("catalog", models.CharField(max_length=20)),
+                ("lists", models.PositiveIntegerField()),
+                ("fallbacks", models.PositiveIntegerField()),
+                ("coverage", models.FloatField(help_text="The share of live items that were in some list.", null=True)),
+                ("median_milliseconds", models.FloatField()),
+                ("slow_milliseconds", models.FloatField(help_text="The 95th percentile.")),
+                ("final", models.BooleanField(default=False, help_text="The day is not counted again.")),
+                (
+                    "scenario",
+                    models.ForeignKey(
+                        help_text="Empty for the whole catalog.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="recommender.scenario",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Boost",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -272,6 +336,37 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                (
+                    "followed",
+                    models.PositiveIntegerField(
+                        help_text="Lists shown to a known visitor. Only their clicks are recorded."
+                    ),
+                ),
+                (
+                    "clicked",
+                    models.PositiveIntegerField(
+                        help_text="Of those, the lists from which an item was opened or saved."
+                    ),
+                ),
+                ("enquired", models.PositiveIntegerField(help_text="Of those, the lists that led to an enquiry.")),
+                ("variant", models.CharField(max_length=1)),
+                ("bucket", models.PositiveSmallIntegerField()),
+                (
+                    "experiment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tallies", to="recommender.experiment"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "A/B count",
+            },
+        ),
+        migrations.CreateModel(
             name="ModelVersion",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -322,6 +417,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="pin",
             constraint=models.UniqueConstraint(fields=("scenario", "key"), name="pin_once_per_scenario"),
+        ),
+        migrations.AddIndex(
+            model_name="dailyresult",
+            index=models.Index(fields=["day"], name="result_by_day"),
         ),
         migrations.AddConstraint(
             model_name="modelversion",

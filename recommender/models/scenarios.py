@@ -58,6 +58,11 @@ class Scenario(models.Model):
         self.options, self.filters = self.options or {}, checked_filters(catalog, self.filters)
         catalog.check_options(self.options)
 
+    @property
+    def built_in(self) -> bool:
+        """Pages ask for it by its name."""
+        return self.slug in catalogs.registered[self.catalog].scenarios
+
     @cached_property
     def boost_list(self) -> list["Boost"]:
         return list(self.boosts.all())

@@ -13,10 +13,26 @@ GROUPS = {
         _("Homes"),
         {"listings.listing": "home", "listings.enquiry": "mail", "listings.sale": "receipt_long"},
     ),
-    "tourism": (_("Places"), {"tourism.place": "location_on"}),
+    "prices": (
+        _("Estimates"),
+        {
+            "listings.listingestimate": "price_check",
+            "listings.pricemodel": "target",
+            "listings.pricesettings": "settings",
+        },
+    ),
+    "tourism": (
+        _("Places"),
+        {
+            "tourism.place": "location_on",
+            "tourism.placeclass": "account_tree",
+            "tourism.relevanceedit": "grid_on",
+            "tourism.term": "link",
+        },
+    ),
     "recommender": (
         _("Recommendations"),
-        {"recommender.scenario": "tune", "recommender.trainingrun": "model_training"},
+        {"recommender.scenario": "tune", "inspector": "troubleshoot", "recommender.trainingrun": "model_training"},
     ),
     "data": (
         _("Data"),
@@ -24,7 +40,13 @@ GROUPS = {
     ),
     "foundation": (
         _("Site"),
-        {"foundation.siteidentity": "palette", "auth.user": "person", "auth.group": "group"},
+        {
+            "foundation.siteidentity": "palette",
+            "foundation.partner": "handshake",
+            "foundation.apikey": "key",
+            "auth.user": "person",
+            "auth.group": "group",
+        },
     ),
 }
 
@@ -38,6 +60,10 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         for page in app["models"]
         if page["admin_url"]
     }
+    if "recommender.scenario" in pages:
+        pages["inspector"] = {"title": _("Inspector"), "link": reverse("admin:recommender_scenario_inspector")}
+        if request.path == pages["inspector"]["link"]:
+            pages["recommender.scenario"]["active"] = False
     items = {
         app: [pages.pop(label) | {"icon": icon} for label, icon in icons.items() if label in pages]
         for app, (_title, icons) in GROUPS.items()

@@ -13,10 +13,10 @@ from django.utils import timezone
 from foundation.imports.pipeline import import_file
 from foundation.imports.reports import Report
 from foundation.models import Attribute, SiteIdentity
-from hereabouts.demo import homes, places, visitors
+from hereabouts.demo import homes, places, traffic, visitors
 from listings.imports import LISTINGS, SALES
 from listings.models import PriceSettings
-from recommender import subjects
+from recommender import rollups, subjects
 from recommender.imports import import_events
 from tourism.imports import PLACES
 
@@ -29,12 +29,19 @@ def populate() -> None:
     load(partial(import_file, LISTINGS), listings)
     load(partial(import_file, SALES), homes.sales(chance, now, 3000))
     load(partial(import_file, PLACES), ({key: row[key] for key in row if key != "fame"} for row in sights))
-    load(partial(import_events, "listings"), visitors.home_seekers(chance, now, listings, 1200))
-    load(partial(import_events, "places"), visitors.tourists(chance, now, sights, 1000))
+    traffic.start_experiment(now)
+    for catalog, clicks in [
+        ("listings", list(visitors.home_seekers(chance, now, listings, 1200))),
+        ("places", list(visitors.tourists(chance, now, sights, 600))),
+    ]:
+        load(partial(import_events, catalog), clicks)
+        traffic.serve(catalog, clicks, now)
+    rollups.roll_up()
 
     for name, label in (homes.PUBLIC_ATTRIBUTES | places.PUBLIC_ATTRIBUTES).items():
         Attribute.objects.filter(name=name).update(public=True, label=label)
     SiteIdentity.objects.update_or_create(defaults={"tagline": "Find your corner of Paris", "currency": "EUR"})
+    PriceSettings.objects.update_or_create(defaults={"show_on_listings": True})
     PriceSettings.objects.update_or_create(defaults={"show_on_listings": True})
     for subject in subjects.registered:
         subjects.queue(subject)

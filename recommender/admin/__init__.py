@@ -1,0 +1,3 @@
+from recommender.admin import scenarios, training
+
+__all__ = ["scenarios", "training"]

@@ -71,6 +71,7 @@ def check_prices(mapping: Mapping) -> None:
     prices = [max(values.values()) for values, affix in found if values and not affix]
     if len(prices) >= 5 and max(prices) < 1000 and any(price % 1 for price in prices):
         raise Stopped(
-            f"Prices such as {max(prices):g} are too low for homes on sale. Give their unit, such as "
+            f"Prices such as {max(prices, key=lambda price: price % 1):g} are too low for homes on sale. "
+            "Give their unit, such as "
             "--unit price=million (price=1 if they are right), or say what they are for: --set offer=stay."
         )

@@ -1,8 +1,14 @@
 import gzip
+import ssl
 from datetime import timedelta
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from django.db.models import F
+from django.utils import timezone
 
 from foundation.imports import fetching, runs
 from foundation.imports.reports import Stopped
@@ -36,6 +42,28 @@ def test_each_redirect_is_checked(trusted):
 @pytest.mark.parametrize("address", ["127.0.0.1", "::1", "::ffff:127.0.0.1", "64:ff9b::7f00:1", "2002:7f00:1::"])
 def test_no_spelling_of_loopback_is_public(address):
     assert not fetching.is_public(address)
+
+
+def test_https_checks_the_certificate_against_the_hosts_name(settings, feed_server, tmp_path, monkeypatch):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
+    now, day = timezone.now(), timedelta(days=1)
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    names = x509.SubjectAlternativeName([x509.DNSName("localhost")])
+    certificate = draft.add_extension(names, critical=False).sign(key, hashes.SHA256())
+    secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (pem := tmp_path / "server.pem").write_bytes(certificate.public_bytes(Encoding.PEM) + secret)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    feed_server.socket = context.wrap_socket(feed_server.socket, server_side=True)
+    feed_server.replies["/"] = 200, {"Content-Length": "5"}, b"id\na\n"
+    settings.FEED_HOSTS = ["localhost", "127.0.0.1"]
+
+    with pytest.raises(Stopped, match="SSLError"):
+        fetched(f"https://localhost:{feed_server.server_port}")
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    assert fetched(f"https://localhost:{feed_server.server_port}") == b"id\na\n"
+    with pytest.raises(Stopped, match="SSLError"):
+        fetched(f"https://127.0.0.1:{feed_server.server_port}")
 
 
 def test_a_login_in_the_address_is_sent_and_never_shown(trusted):

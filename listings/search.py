@@ -1,5 +1,4 @@
-from django.db.models import F, IntegerField, Q, QuerySet
-from django.db.models.expressions import Func, RawSQL
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django_filters import ChoiceFilter
 
@@ -11,6 +10,7 @@ from tourism.search import Classes
 
 
 class ListingFilter(CatalogFilter):
+    catalog = "listings"
     # Filtering on the exact position would give a hidden address away, one halved box at a time.
     latitude, longitude = "public_latitude", "public_longitude"
     sorts_needing = {"walk": "nearby", "distance": "near"}
@@ -20,7 +20,7 @@ class ListingFilter(CatalogFilter):
         "-price": (_("Highest price"), [F("price").desc(nulls_last=True), "-id"]),
         "-area": (_("Largest"), [F("area").desc(nulls_last=True), "-id"]),
         "value": (_("Best value"), BEST_VALUE),
-        "walk": (_("Shortest walk"), ["walk_metres", "id"]),
+        "walk": (_("Shortest walk"), ["walk", "id"]),
         "distance": (_("Nearest"), ["km", "id"]),
     }
 
@@ -52,15 +52,4 @@ class ListingFilter(CatalogFilter):
         return queryset.filter(Q.create([(f"{name}__iexact", value) for value in values], Q.OR))
 
     def within_a_walk(self, queryset: QuerySet, name: str, classes: list[str]) -> QuerySet:
-        ids, km = walks.homes_near(classes)
-        # As array literals: PostgreSQL would plan for each item of a list, which takes longer than the search.
-        all_ids, metres = ("{" + str(array.tolist())[1:-1] + "}" for array in (ids, (km * 1000).astype(int)))
-        position = Func("id", RawSQL("%s::bigint[]", [all_ids]), function="width_bucket")
-        walk = Func(
-            RawSQL("%s::int[]", [metres]),
-            position,
-            template="%(expressions)s]",
-            arg_joiner="[",
-            output_field=IntegerField(),
-        )
-        return queryset.filter(pk__in=RawSQL("SELECT unnest(%s::bigint[])", [all_ids])).alias(walk_metres=walk)
+        return queryset.alias(walk=walks.longest_walk(classes)).filter(walk__lt=walks.TOO_FAR)

@@ -2,13 +2,14 @@
 
 import functools
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import QuerySet
+from django.db.models import F, Func, IntegerField, QuerySet, Value
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
 from foundation import revisions
@@ -19,6 +20,7 @@ from tourism.ontology import store
 from tourism.ontology.graph import Node
 
 WALK_KM = 0.8
+TOO_FAR, BLOCK = 255, 512
 # What the pages offer. A search takes any class.
 EVERYDAY_CLASSES = (
     *("ParkAndGarden", "TrainStation", "HypermarketAndSupermarket", "Market", "CafeOrTeahouse", "Restaurant"),
@@ -62,23 +64,39 @@ def places_of(name: str) -> tuple[NDArray[np.int64], Any]:
     return _places(name, state("places", revisions.SETTINGS))
 
 
+class WalkTables:
+    """For a class of place, one byte a home: its walk in 255ths of the longest, or TOO_FAR.
+
+    A query looks each row up in such a table, many times faster than it could join places or a list of ids.
+    Ids have gaps, so a table covers only the blocks of ids that are in use, with an empty block after each run.
+    """
+
+    def __init__(self) -> None:
+        ids, self.points = positions(Listing.objects.live(), "public_latitude", "public_longitude")
+        self.blocks = np.union1d(ids // BLOCK, ids // BLOCK + 1)
+        self.slots = np.searchsorted(self.blocks, ids // BLOCK, side="right") * BLOCK + ids % BLOCK
+        self.table_for = functools.lru_cache(maxsize=32)(self._table_for)
+
+    def _table_for(self, tree: Any) -> NDArray[np.uint8]:
+        table = np.full((len(self.blocks) + 1) * BLOCK, TOO_FAR, np.uint8)
+        km = tree.query(self.points, distance_upper_bound=WALK_KM)[0]
+        table[self.slots] = np.minimum(km / WALK_KM * TOO_FAR, TOO_FAR)
+        return table
+
+
 @functools.lru_cache(maxsize=1)
-def _homes(state: tuple[int, ...]) -> tuple[NDArray[np.int64], Callable[[Any], NDArray[np.float32]]]:
-    """The homes' ids, and a function from a tree of places to each home's walk, infinite where there is none."""
-    ids, points = positions(Listing.objects.live(), "public_latitude", "public_longitude")
-
-    @functools.lru_cache(maxsize=32)
-    def km_to(tree: Any) -> NDArray[np.float32]:
-        return tree.query(points, distance_upper_bound=WALK_KM)[0].astype(np.float32)
-
-    return ids, km_to
+def _tables(state: tuple[int, ...]) -> WalkTables:
+    return WalkTables()
 
 
-def homes_near(names: list[str]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """The homes with each of these classes within a walk, by ascending id, and the longest of those walks."""
-    ids, km_to = _homes(state("listings"))
-    km = np.max([km_to(places_of(name)[1]) for name in names], axis=0)
-    return ids[np.isfinite(km)], km[np.isfinite(km)]
+def longest_walk(names: list[str]) -> Func:
+    """For each listing, the longest of its walks to the nearest place of each class, as `WalkTables` counts it."""
+    tables = _tables(state("listings"))
+    table = np.max([tables.table_for(places_of(name)[1]) for name in names], axis=0)
+    blocks = RawSQL("%s::bigint[]", [tables.blocks.tolist()])
+    block = Func(F("id") / BLOCK, blocks, function="width_bucket", output_field=IntegerField())
+    slot = Cast(block * BLOCK + F("id") % BLOCK, IntegerField())
+    return Func(Value(table.tobytes()), slot, function="get_byte", output_field=IntegerField())
 
 
 def offered_classes() -> list[Node]:

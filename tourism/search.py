@@ -22,6 +22,7 @@ class Classes(Texts):
 
 
 class PlaceFilter(CatalogFilter):
+    catalog = "places"
     sorts = {
         "sights": (_("Sights first"), ["-interest", "name", "id"]),
         "name": (_("Name"), ["name", "id"]),

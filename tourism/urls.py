@@ -13,6 +13,7 @@ urlpatterns = [
     path("guide/suggestions/stop/<token>/", guide.stop_by_token, name="stop_by_token"),
     path("places/", PlaceSearch.page, name="search"),
     re_path(r"^places/(?P<key>[^\x00]+)/$", detail.detail, name="detail"),
+    path("strips/places/", PlaceSearch.strip, name="strip"),
     path("map/places/", PlaceSearch.map, name="map"),
     path("map/places/cards/", PlaceSearch.popup),
 ]

@@ -8,6 +8,7 @@ import django.db.models.functions.datetime
 import django.db.models.functions.math
 import django.db.models.functions.text
 import foundation.words
+import uuid
 from django.db import migrations, models
 
 
@@ -20,6 +21,25 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="SavedSearch",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                ("query", models.TextField(verbose_name="search parameters")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="e-mail")),
+                ("asked_at", models.DateTimeField(blank=True, null=True, verbose_name="confirmation sent")),
+                ("confirmed_at", models.DateTimeField(blank=True, null=True, verbose_name="confirmed")),
+                ("subscription", models.JSONField(blank=True, null=True)),
+                ("last_listing", models.BigIntegerField()),
+                ("last_price_change", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="saved")),
+            ],
+            options={
+                "verbose_name_plural": "saved searches",
+                "ordering": ["-created_at"],
+            },
+        ),
         migrations.CreateModel(
             name="Listing",
             fields=[
@@ -577,7 +597,20 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="listing",
-            index=models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
+            index=models.Index(
+                condition=models.Q(("status", "live")),
+                fields=["offer", "public_latitude", "public_longitude"],
+                include=("id", "expires_at", "listed_at", "price", "area", "bedrooms", "property_type"),
+                name="listing_search",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(
+                models.OrderBy(models.F("listed_at"), descending=True, nulls_last=True),
+                models.OrderBy(models.F("id"), descending=True),
+                name="listing_newest",
+            ),
         ),
         migrations.AddIndex(
             model_name="enquiry",

@@ -1,5 +1,6 @@
 from listings.models.enquiries import Enquiry
 from listings.models.homes import Home, Listing, Offer, PriceChange, Sale
+from listings.models.searches import SavedSearch
 from listings.models.valuation import ListingEstimate, PriceModel, PriceSettings
 
 __all__ = [
@@ -12,4 +13,5 @@ __all__ = [
     "PriceModel",
     "PriceSettings",
     "Sale",
+    "SavedSearch",
 ]

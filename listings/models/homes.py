@@ -101,7 +101,14 @@ class Listing(Home, Offered):
         indexes = [
             models.Index(Upper("agent_email"), name="listing_agent"),
             GinIndex(fields=["words"], name="listing_words"),
-            models.Index(fields=["public_latitude", "public_longitude"], name="listing_position"),
+            # Holds what most searches and maps ask about, so that they need not read the rows.
+            models.Index(
+                fields=["offer", "public_latitude", "public_longitude"],
+                include=["id", "expires_at", "listed_at", "price", "area", "bedrooms", "property_type"],
+                condition=models.Q(status="live"),
+                name="listing_search",
+            ),
+            models.Index(models.F("listed_at").desc(nulls_last=True), models.F("id").desc(), name="listing_newest"),
         ]
 
     def get_absolute_url(self) -> str:

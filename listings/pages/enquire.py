@@ -1,16 +1,13 @@
-import contextlib
 import re
 from datetime import timedelta
 
 from django import forms
 from django.core import signing
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
-from kombu.exceptions import OperationalError
 
 from foundation.spam import GuardedForm
 from foundation.views import same_origin
@@ -59,19 +56,13 @@ class EnquiryForm(GuardedForm):
         return earlier or Enquiry.objects.create(agent_email=listing.agent_email if listing else "", **values)
 
 
-def queue_mail() -> None:
-    # With the broker down, the periodic sweep mails it.
-    with contextlib.suppress(OperationalError):
-        tasks.mail_enquiries.apply_async(retry=False)
-
-
 @require_POST
 @same_origin
 def enquire(request: HttpRequest) -> HttpResponse:
     form, enquiry = EnquiryForm(request, auto_id="enquiry-%s"), None
     if form.is_valid():
         enquiry = form.save()
-        transaction.on_commit(queue_mail)
+        tasks.queue(tasks.mail_enquiries)
         if enquiry.listing:
             note(request, enquiry.listing, Event.Type.ENQUIRY)
     template = "listings/enquiry_form.html" if "HX-Request" in request.headers else "listings/enquiry.html"

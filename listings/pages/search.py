@@ -53,7 +53,6 @@ def stock() -> dict[str, Stock]:
 
 
 class HomeSearch(Search):
-    catalog = "listings"
     filter_class = ListingFilter
     standing = ("offer",)
 

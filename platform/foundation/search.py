@@ -15,6 +15,7 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext_lazy as _
 
 from foundation.geography import EARTH_RADIUS_KM, box_around
+from foundation.named_values import named_in
 from foundation.words import query_for
 
 MOST_VALUES = 50
@@ -119,6 +120,7 @@ class CatalogFilter(django_filters.FilterSet):
     The queryset defaults to what is live. It is ordered only by `sort`, and empty when a value is invalid.
     """
 
+    catalog: ClassVar[str]
     # The columns that hold the position which visitors may know.
     latitude: ClassVar[str] = "latitude"
     longitude: ClassVar[str] = "longitude"
@@ -191,8 +193,12 @@ class CatalogFilter(django_filters.FilterSet):
         return queryset
 
     def with_words(self, queryset: QuerySet, name: str, text: str) -> QuerySet:
-        query = query_for(text)
-        return queryset.filter(words=query) if query else queryset.none()
+        if not (query := query_for(text)):
+            return queryset.none()
+        matches = Q(words=query)
+        for having, rest in named_in(text, self.catalog, queryset.model):
+            matches |= having & Q(words=others) if (others := query_for(rest)) else having
+        return queryset.filter(matches)
 
     def inside(self, queryset: QuerySet, name: str, box: tuple[float, ...]) -> QuerySet:
         west, south, east, north = box

@@ -89,6 +89,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 300, "socket_connect_timeout": 1, "max_retries": 0}
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "alerts": {"task": "listings.tasks.send_alerts", "schedule": 3600, "options": {"expires": 3600}},
     "enquiries": {"task": "listings.tasks.mail_enquiries", "schedule": 300, "options": {"expires": 300}},
     "estimates": {"task": "listings.tasks.value_listings", "schedule": 60, "options": {"expires": 60}},
     "training": {"task": "recommender.tasks.queue_due_training", "schedule": 3600, "options": {"expires": 3600}},

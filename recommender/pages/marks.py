@@ -16,8 +16,11 @@ MOST = 150
 
 def marked(request: HttpRequest, mark: str, catalog: str) -> list[int]:
     """Record ids, newest first."""
-    ids = request.COOKIES.get(f"{mark}_{catalog}", "").split(".")[:MOST]
-    return [int(pk) for pk in ids if pk.isascii() and pk.isdigit() and len(pk) < 19]
+    return ids_in(request.COOKIES.get(f"{mark}_{catalog}", "").split(".")[:MOST])
+
+
+def ids_in(texts: list[str]) -> list[int]:
+    return [int(pk) for pk in texts if pk.isascii() and pk.isdigit() and len(pk) < 19]
 
 
 def keep(response: HttpResponse, mark: str, catalog: str, ids: list[int]) -> None:

@@ -14,8 +14,9 @@ from django.utils.translation import ngettext
 from foundation import clusters, site
 from foundation.geography import box_around
 from foundation.search import BoxField, CatalogFilter
+from recommender.pages import marks
 from recommender.pages.sections import SECTIONS
-from recommender.pages.strips import Strips
+from recommender.pages.strips import Strip, Strips
 
 PAGE_SIZE = 24
 CARDS_IN_POPUP = 20
@@ -32,13 +33,12 @@ class MapForm(forms.Form):
 class Search:
     """One search. A catalog's subclass says how to word it and what its form offers."""
 
-    catalog: ClassVar[str]
     filter_class: ClassVar[type[CatalogFilter]]
     # Parameters that outlast "Clear all".
     standing: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, parameters: QueryDict) -> None:
-        self.section = SECTIONS[self.catalog]
+        self.section = SECTIONS[self.filter_class.catalog]
         self.app = self.section.model._meta.app_label
         self.parameters = QueryDict(mutable=True)
         for name in self.filter_class.base_filters:
@@ -129,19 +129,42 @@ class Search:
     def unordered(self, **values: Any) -> Any:
         return self.filter_class(self.changed(sort=None, **values)).qs
 
+    def recommended(self, request: HttpRequest, shown: list[int]) -> Strip:
+        strips = Strips(request)
+        strips.shown[self.section.catalog].update(shown)
+        lists = self.changed(sort=None).lists()
+        filters = {
+            name: values if isinstance(self.values[name], list) else values[-1] for name, values in lists if values
+        }
+        return strips.recommended(self.section.catalog, filters=filters)
+
+    @classmethod
+    def strip(cls, request: HttpRequest) -> HttpResponse:
+        search, shown = cls(request.GET), marks.ids_in(request.GET.getlist("shown"))
+        strip = None if search.errors else search.recommended(request, shown)
+        return render(request, "components/strip.html", {"strip": strip})
+
     @classmethod
     def page(cls, request: HttpRequest) -> HttpResponse:
         search = cls(request.GET)
-        page = Paginator(search.filter.qs.defer("words"), PAGE_SIZE).get_page(request.GET.get("page"))
-        strip = None
+        # Sorting ids alone lets the database keep to an index.
+        page = Paginator(search.filter.qs.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
+        ids = list(page)
+        near = search.values.get("near")
+        records = search.section.in_order(ids, **{"km": search.filter.km_from(*near)} if near else {})
+        strip = strip_url = None
         if page.number == 1 and page.has_next():
-            filters = {name: v if len(v) > 1 else v[0] for name, v in search.changed(sort=None).lists() if v}
-            strip = Strips(request, page).recommended(cls.catalog, filters=filters)
+            # Recommending within a new set of filters costs one more search, so it waits until the page is up.
+            if set(search.parameters) <= {"sort", *cls.standing}:
+                strip = search.recommended(request, ids)
+            else:
+                strip_url = f"{reverse(f'{search.app}:strip')}?{search.changed(shown=ids).urlencode()}"
         context = {
             "search": search,
             "page": page,
-            "results": [(record, search.reason(record)) for record in page],
+            "results": [(record, search.reason(record)) for record in records],
             "strip": strip,
+            "strip_url": strip_url,
             "chosen": list(search.chosen()),
             "previous_url": page.has_previous() and search.url(page=page.number - 1),
             "next_url": page.has_next() and search.url(page=page.number + 1),

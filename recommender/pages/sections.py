@@ -22,10 +22,10 @@ class Section:
     def live(self) -> QuerySet:
         return self.model.objects.live()
 
-    def in_order(self, ids: Iterable[int]) -> list[Any]:
+    def in_order(self, ids: Iterable[int], **annotations: Any) -> list[Any]:
         """Those of the records that are still live."""
         ids = list(ids)
-        records = self.live().defer("words").in_bulk(ids)
+        records = self.live().annotate(**annotations).defer("words").in_bulk(ids)
         return [records[pk] for pk in ids if pk in records]
 
 

@@ -59,6 +59,8 @@ class Strips:
         if about and (scenario == "similar" or not self.visitor):
             asked["history"] = [Seen(key=about.key)]
         asked = {"context": Context(**consent.circumstances(self.request)), "limit": LENGTH} | asked
+        # A list that nobody sees would count against its scenario's click-through.
+        asked["preview"] = consent.is_automatic(self.request)
         try:
             answer = recommend(Ask(catalog, scenario, self.visitor, exclude=self.shown[catalog], **asked))
         except ValidationError as error:

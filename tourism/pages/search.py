@@ -27,7 +27,6 @@ def class_label(name: str) -> str:
 
 
 class PlaceSearch(Search):
-    catalog = "places"
     filter_class = PlaceFilter
 
     def classes(self) -> list[tuple[str, str, bool]]:

@@ -59,6 +59,9 @@ function addPicker(map, element, form) {
   show();
 }
 
+const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+const motion = { zoomAnimation: !calm, fadeAnimation: !calm, inertia: !calm };
+
 // In km: out to the farthest marker if there are others than the centre's, or else to the outer ring.
 function reachOf({ centre, markers = [], rings }) {
   const others = markers.filter(({ here }) => !here).map(({ at }) => L.latLng(centre).distanceTo(at) / 1000);
@@ -68,7 +71,7 @@ function reachOf({ centre, markers = [], rings }) {
 function draw(element) {
   const options = JSON.parse(element.dataset.map);
   const { centre, zoom = 14, box, markers = [], rings = [], pick, clusters } = options;
-  const map = L.map(element, { minZoom: 2, maxZoom: 18, zoomSnap: 0.25, scrollWheelZoom: Boolean(clusters), worldCopyJump: true });
+  const map = L.map(element, { minZoom: 2, maxZoom: 18, zoomSnap: 0.25, scrollWheelZoom: Boolean(clusters), worldCopyJump: true, ...motion });
   element.leaflet = map;
   if (box) map.fitBounds(toBounds(box), { maxZoom: 16 });
   else if (rings.length) map.fitBounds(L.latLng(centre).toBounds(2200 * reachOf(options)));

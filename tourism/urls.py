@@ -7,6 +7,7 @@ app_name = "tourism"
 urlpatterns = [
     path("guide/", guide.guide, name="guide"),
     path("guide/choices/", guide.choose, name="choose"),
+    path("guide/visited/<int:pk>/", guide.been_there, name="been_there"),
     path("guide/nearby/", guide.nearby, name="nearby"),
     path("guide/suggestions/", guide.start_suggestions, name="start_suggestions"),
     path("guide/suggestions/stop/", guide.stop_suggestions, name="stop_suggestions"),

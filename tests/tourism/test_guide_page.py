@@ -58,9 +58,12 @@ def test_a_museum_lover_on_a_rainy_afternoon_gets_an_open_museum_and_another_tom
 
 
 def test_a_tourist_picks_a_spot_opts_in_is_told_what_is_near_and_stops(tourist):
-    tourist.reload()
-    tourist.get_by_role("region", name="Map").click(position={"x": 30, "y": 200})
-    expect(tourist.get_by_text("Around your position")).to_be_visible()
+    tourist.goto("/guide/?latitude=48.86&longitude=2.35")
+    tourist.get_by_role("region", name="Map").click(position={"x": 60, "y": 200})
+    tourist.wait_for_url("**longitude=2.34**")
+    been = tourist.locator(".card h3").first.inner_text()
+    tourist.get_by_role("button", name="Been there").first.click()
+    expect(tourist.locator(".cards")).not_to_contain_text(been)
     tourist.get_by_role("button", name="Turn on suggestions").click()
     expect(tourist.locator("#suggestion")).to_contain_text("You are near Park")
     assert [
@@ -104,3 +107,23 @@ def test_a_subscription_from_the_page_gets_pushes_and_an_unknown_service_is_refu
     client.post("/guide/suggestions/", CHOICES | {"subscription": json.dumps(push_service.subscription)})
     suggestions.push_if_due(OptIn.objects.get().visitor)
     assert push_service.messages()[0]["title"].startswith("For dinner")
+
+
+def test_the_browsers_worker_shows_a_push_with_a_button_to_stop(page, live_server):
+    page.context.grant_permissions(["notifications"])
+    page.goto("/guide/")
+    devtools, registered = page.context.new_cdp_session(page), []
+    devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registered.extend(event["registrations"]))
+    devtools.send("ServiceWorker.enable")
+    # Subscribing would call the browser's own push service, so the message is handed to the worker directly.
+    page.evaluate("async () => { self.worker = await navigator.serviceWorker.register('/static/foundation/push-worker.js') }")
+    shown = "async () => (await worker.getNotifications()).map((each) => [each.title, each.actions[0].title])"
+    message = {"title": "For lunch", "body": "Indoors", "url": "/", "tag": "a", "stop_url": "/", "stop_label": "Stop"}
+    for _attempt in range(50):
+        page.wait_for_timeout(200)
+        if notifications := page.evaluate(shown):
+            break
+        for each in registered[:1]:
+            push = {"origin": live_server.url, "registrationId": each["registrationId"], "data": json.dumps(message)}
+            devtools.send("ServiceWorker.deliverPushMessage", push)
+    assert notifications == [["For lunch", "Stop"]]

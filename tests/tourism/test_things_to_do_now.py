@@ -90,6 +90,10 @@ def test_the_default_scenario_cuts_nothing_by_class_hours_weather_or_distance():
     assert set(keys("for-you", weather="rainy", limit=100)) == everything
 
 
+def test_a_newcomers_default_list_is_not_all_restaurants():
+    assert set(kinds("for-you", at=None)) <= SIGHTS | {"far-museum", "closed-museum"}
+
+
 def test_interests_and_relevance_edits_move_the_lists_of_a_trained_ranker(visitor):
     paris.train()
     answer = ask("for-you", at=None)
@@ -102,6 +106,6 @@ def test_interests_and_relevance_edits_move_the_lists_of_a_trained_ranker(visito
 
     PlaceClass.objects.filter(name="LeisurePlace").update(relevance={"cloudless": 2, "afternoon": 2, "workday": 2})
     assert kinds(weather="cloudless")[0] == "cinema"
-    assert "bar" in kinds("for-you", at=None)
+    assert "bar" in kinds("for-you", at=None, limit=12)
     PlaceClass.objects.filter(name="FoodEstablishment").update(relevance={"afternoon": 0, "workday": 0})
-    assert "bar" not in kinds("for-you", at=None)
+    assert "bar" not in kinds("for-you", at=None, limit=12)

@@ -1,6 +1,7 @@
 """The stored ontology, as pages, the API and the recommender read it."""
 
 import csv
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -62,7 +63,12 @@ def unmapped() -> list[tuple[str, int]]:
 
 def place_counts() -> Counter[str]:
     """Live places in each class or below it."""
-    ontology, counts = current(), Counter[str]()
+    return _place_counts(current(), revisions.current("places"))
+
+
+@functools.lru_cache(maxsize=1)
+def _place_counts(ontology: Ontology, revision: int) -> Counter[str]:
+    counts = Counter[str]()
     for categories, places in Place.objects.live().values_list("categories").annotate(Count("id")):
         names = {node.name for node in ontology.classes_of(tuple(categories))}
         counts.update(dict.fromkeys(names.union(*(ontology.ancestors[name] for name in names)), places))

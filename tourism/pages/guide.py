@@ -1,13 +1,14 @@
 """The guide: things to do now, and suggestions for those who ask for them."""
 
 import json
+import logging
 from typing import Any
 
 from django.conf import settings
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseForbidden
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
@@ -15,19 +16,21 @@ from django.views.decorators.http import require_POST
 
 from foundation import push
 from foundation.views import go_back, same_origin
-from recommender import consent
+from recommender import consent, events
 from recommender.learning.queries import Context
+from recommender.models import Event
 from recommender.pages import marks
 from recommender.pages.sections import SECTIONS
 from recommender.serving import Ask, recommend
 from tourism import suggestions, travellers
 from tourism.catalog import NOW
 from tourism.context import area, clock
-from tourism.models import OptIn, Traveller
+from tourism.models import OptIn, Place, Traveller
 from tourism.ontology import store
 from tourism.pages.drawings import icon_of
 from tourism.pages.guide_forms import WEATHER_LABELS, GuideForm, PositionForm
 
+logger = logging.getLogger(__name__)
 PLACES_SHOWN = 6
 WEATHER_ICONS = {"cloudless": "sun", "rainy": "rain", "snowy": "snow"}
 
@@ -43,7 +46,11 @@ def guide(request: HttpRequest) -> HttpResponse:
     # A place that the visitor has only looked at stays: they may be on their way to it.
     ask = Ask("places", NOW, visitor, context=context, wishes=form.wishes(), exclude=dismissed, exclude_seen=False)
     ask.limit, ask.preview = PLACES_SHOWN, consent.is_automatic(request)
-    answer = recommend(ask)
+    try:
+        answer = recommend(ask)
+    except ValidationError as error:  # An operator's edit has left the scenario missing or invalid.
+        logger.warning("The guide cannot be served: %s", error)
+        return redirect("tourism:search")
     places = {place.pk: place for place in SECTIONS["places"].in_order(result.id for result in answer.results)}
     entries = [(places[result.id], result) for result in answer.results if result.id in places]
     centre = position or area.centre()
@@ -72,7 +79,7 @@ def guide(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _marker(place: Any) -> dict[str, Any]:
+def _marker(place: Place) -> dict[str, Any]:
     icon = icon_of(store.class_of(place.categories))
     return {"at": [place.latitude, place.longitude], "title": place.name, "icon": icon, "url": place.get_absolute_url()}
 
@@ -94,6 +101,15 @@ def choose(request: HttpRequest) -> HttpResponse:
         if position := form.position():
             suggestions.locate(visitor, *position)
     return redirect(f"{reverse('tourism:guide')}?{form.as_query()}")
+
+
+@require_POST
+@same_origin
+def been_there(request: HttpRequest, pk: int) -> HttpResponse:
+    place = get_object_or_404(Place.objects.live(), pk=pk)
+    if visitor := consent.visitor_of(request):
+        events.record("places", visitor, place.pk, Event.Type.VISIT, consent.circumstances(request))
+    return go_back(request)
 
 
 @require_POST

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tourism.models import Traveller
 from tourism.ontology import store
+from tourism.receso.outlook import SIGHTS
 from tourism.receso.wishes import LIKED
 from tourism.suggestions import DECIMALS
 
@@ -33,11 +34,17 @@ class GuideForm(PositionForm):
         label=_("What do you like?"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        choices=lambda: [(node.name, node.interest) for node in store.current().interests],
     )
     transport = forms.ChoiceField(label=_("Going"), choices=Traveller.Transport.choices)
     surprise = forms.ChoiceField(label=_("Surprise"), choices=SURPRISES.items())
     weather = forms.ChoiceField(label=_("Weather"), required=False, choices=[("", _("Auto")), *WEATHER_LABELS.items()])
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        places, chosen = store.place_counts(), data.getlist("interest")
+        offered = [node for node in store.current().interests if places[node.name] or node.name in chosen]
+        offered.sort(key=lambda node: (node.kind not in SIGHTS, -places[node.name]))
+        self.fields["interest"].choices = [(node.name, node.interest) for node in offered]  # type: ignore[attr-defined]
 
     @classmethod
     def for_visitor(cls, given: QueryDict, traveller: Traveller) -> Self:

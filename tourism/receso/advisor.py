@@ -28,12 +28,17 @@ LEARNED, TOLD = 4.0, 14.0
 TOLD_NOW, CONTEXT_NOW = 44.0, 4.0
 # At the most surprise: for full aging, and for the day's luck.
 AGING, LUCK = 24.0, 2.0
-ALREADY_SEEN = 4.0
-CANDIDATES = 30
+ALREADY_SEEN, FIRST_SIGHT = 4.0, 1.0
+CANDIDATES, NEARLY_BEST = 30, 1.0
 
 
 class Advice(Outlook):
     """`push` and `merit` have a value for each time zone and class."""
+
+    @property
+    def steers(self) -> bool:
+        wishes, newcomer = self.wishes, not len(self.query.history)
+        return bool(wishes.now or wishes.interests or wishes.recommended or self.atlas.edited or newcomer)
 
     @cached_property
     def push(self) -> Array:
@@ -41,7 +46,10 @@ class Advice(Outlook):
         # Among equal preferences, the class that was stated comes before one that only inherits it.
         interests = (preference - UNSTATED) * (0.9 + 0.1 * confidence)
         told = interests + (self.activation - self.unedited_activation) / MOST_ACTIVATION
-        return TOLD_NOW * told + CONTEXT_NOW * self.activation / MOST_ACTIVATION if self.wishes.now else TOLD * told
+        if self.wishes.now:
+            return TOLD_NOW * told + CONTEXT_NOW * self.activation / MOST_ACTIVATION
+        # Food has the highest activation in most contexts, and would fill a newcomer's list.
+        return TOLD * told + (0 if len(self.query.history) else FIRST_SIGHT * self.atlas.sights)
 
     @cached_property
     def learned_merit(self) -> Array:
@@ -96,11 +104,15 @@ class PlaceAdvisor(Advisor):
 
     def candidates(self, query: Query) -> Array:
         advice, atlas = self.advice(query), self.atlas
-        if len(query.history) and not (advice.wishes.now or advice.wishes.interests or atlas.edited):
+        if not advice.steers:
             return NO_ROWS
-        rows = advice.now.feasible(query.allowed_rows()) if advice.wishes.now else query.allowed_rows()
-        merit = advice.merit[advice.classes(np.arange(len(atlas.classes)))]
-        scores = merit[atlas.sorts[rows]] + advice.for_places(rows) - 0.75 * np.log(self._km(advice, rows) + 0.07)
+        rows = advice.now.feasible(query.allowed_rows()) if advice.wishes.now else query.pool.rows
+        merit = advice.merit[advice.classes(np.arange(len(atlas.classes)))][atlas.sorts[rows]]
+        if not advice.wishes.now:
+            contenders = merit >= merit.max(initial=-np.inf) - NEARLY_BEST
+            rows, merit = rows[contenders], merit[contenders]
+        # The last term is what distance counts for in `blend` before any click.
+        scores = merit + advice.for_places(rows) - 0.75 * np.log(self._km(advice, rows) + 0.07)
         return advice.now.candidates(rows, scores) if advice.wishes.now else rows[best(scores, CANDIDATES)]
 
     def _km(self, advice: Advice, rows: Array) -> Array:
@@ -119,11 +131,10 @@ class PlaceAdvisor(Advisor):
 
     def steer(self, query: Query, rows: Array) -> Array | float:
         advice = self.advice(query)
-        wishes = advice.wishes
-        if not (wishes.now or wishes.interests or wishes.recommended or self.atlas.edited):
+        if not advice.steers:
             return 0.0
         steering = advice.push[advice.classes(self.atlas.sorts[rows])] + advice.for_places(rows)
-        return steering + advice.now.steer(rows) if wishes.now else steering
+        return steering + advice.now.steer(rows) if advice.wishes.now else steering
 
     def arrange(self, query: Query, rows: Array, scores: Array, limit: int) -> Array:
         if query.wishes.get("now"):

@@ -18,7 +18,6 @@ from tourism.context.hours import Hours, hours_at
 from tourism.receso.outlook import Outlook
 from tourism.receso.wishes import DISLIKED, LIKED
 
-SIGHTS = ["culture", "nature", "leisure"]
 NOT_THINGS_TO_DO = ["lodging", "transport", "service"]
 MEALS = ("Restaurant", "FastFoodRestaurant", "BistroOrWineBar", "StreetFood")
 SHORTEST_STAY = timedelta(minutes=20)
@@ -36,13 +35,11 @@ class Now:
     def __init__(self, outlook: Outlook, merit: Array) -> None:
         self.outlook, self.atlas = outlook, outlook.atlas
         atlas, wishes = self.atlas, outlook.wishes
-        food, sights = atlas.kinds == "food", np.isin(atlas.kinds, SIGHTS)
+        food, sights = atlas.kinds == "food", atlas.sights
         liked, disliked = outlook.preference >= LIKED, outlook.preference < DISLIKED
         meals = np.array([[bool(clock.meal(local))] for local in outlook.local_times]) & food
 
         self.possible = ~np.isin(atlas.kinds, NOT_THINGS_TO_DO)
-        if outlook.weather == "rainy":
-            self.possible &= ~atlas.outdoors
         if wishes.only == "meal":
             self.possible &= np.isin(atlas.ontology.names, list(atlas.ontology.under(*MEALS))) & ~disliked
         elif wishes.only == "suited":
@@ -50,6 +47,9 @@ class Now:
         # A place known only as a shop may sell anything, from phone cases to tyres.
         any_shop = (atlas.kinds == "shop") & (atlas.families == np.arange(len(atlas.families)))
         self.first = (sights | meals | liked) & ~disliked & ~any_shop
+        if outlook.weather == "rainy":
+            self.possible &= atlas.settings != "outdoor"
+            self.first &= atlas.settings == "indoor"
         self.bonus = MEALTIME * meals
         self.merit = np.where(self.possible, merit + self.bonus, -np.inf)
         self.hours = functools.cache(self._hours)
@@ -92,7 +92,7 @@ class Now:
         zones, classes = self.classes(rows)
         known_open = np.array([bool(hours and hours.open) for hours in map(self.hours, rows.tolist())], bool)
         late = np.array([local.hour not in USUAL_HOURS for local in self.outlook.local_times])
-        keeps_day_hours = np.isin(self.atlas.kinds, ["culture", "shop", "sport"]) & ~self.atlas.outdoors
+        keeps_day_hours = np.isin(self.atlas.kinds, ["culture", "shop", "sport"]) & (self.atlas.settings != "outdoor")
         doubtful = late[zones] & keeps_day_hours[classes] & ~known_open
         return self.bonus[zones, classes] + KNOWN_OPEN * known_open - PROBABLY_SHUT * doubtful
 

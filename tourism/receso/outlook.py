@@ -18,6 +18,7 @@ from tourism.ontology.graph import WEATHERS, Ontology
 from tourism.receso import formulas
 from tourism.receso.wishes import Wishes
 
+SIGHTS = ["culture", "nature", "leisure"]
 SEPARATOR = "\x1f"
 # Each place chosen counts this much against every class, so a long history tells its favourites apart.
 PASSED_OVER = 0.03
@@ -39,7 +40,8 @@ class Atlas:
         self.nodes = list(ontology.nodes.values())
         self.families = np.array([ontology.number[ontology.family(name)] for name in ontology.names])
         self.kinds = np.array([node.kind for node in self.nodes])
-        self.outdoors = np.array([node.setting == "outdoor" for node in self.nodes])
+        self.sights = np.isin(self.kinds, SIGHTS)
+        self.settings = np.array([node.setting for node in self.nodes])
 
         sorts = items.notes.get("sort") or Notes(np.zeros(len(items), np.int32))
         described = [value.split(SEPARATOR) for value in sorts.values]

@@ -116,7 +116,9 @@ def test_the_browsers_worker_shows_a_push_with_a_button_to_stop(page, live_serve
     devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registered.extend(event["registrations"]))
     devtools.send("ServiceWorker.enable")
     # Subscribing would call the browser's own push service, so the message is handed to the worker directly.
-    page.evaluate("async () => { self.worker = await navigator.serviceWorker.register('/static/foundation/push-worker.js') }")
+    page.evaluate(
+        "async () => { self.worker = await navigator.serviceWorker.register('/static/foundation/push-worker.js') }"
+    )
     shown = "async () => (await worker.getNotifications()).map((each) => [each.title, each.actions[0].title])"
     message = {"title": "For lunch", "body": "Indoors", "url": "/", "tag": "a", "stop_url": "/", "stop_label": "Stop"}
     for _attempt in range(50):

@@ -15,4 +15,4 @@ def centre() -> tuple[float, float]:
 def _centre(revision: int) -> tuple[float, float]:
     positions = Place.objects.live().order_by("longitude", "latitude").values_list("latitude", "longitude")
     middle = positions.count() // 2
-    return next(iter(positions[middle : middle + 1]), (0, 0))  # type: ignore[arg-type]
+    return next(iter(positions[middle : middle + 1]), (0, 0))  # type: ignore[return-value]

@@ -62,7 +62,8 @@ def merge(file_name: str, content: bytes) -> Merged:
     subjects = _place_classes(graph)
     store.lock()
     stored, known = {node.name: node for node in store.stored_nodes()}, store.current()
-    nodes, terms = {}, {}
+    nodes: dict[str, Node] = {}
+    terms: dict[str, str] = {}
     for subject, name in subjects.items():
         node = nodes.get(name) or stored.get(name) or Node(name, _label(graph, subject))
         parents = {subjects[parent] for parent in graph.objects(subject, RDFS.subClassOf) if parent in subjects}
@@ -104,7 +105,7 @@ def _name(subject: object) -> str:
     return re.split("[#/:]", str(subject))[-1]
 
 
-def _place_classes(graph: Graph) -> dict[URIRef, str]:
+def _place_classes(graph: Graph) -> dict[Any, str]:
     """PlaceOfInterest, in any namespace, and the named classes below it."""
     below = defaultdict(list)
     for child, parent in sorted(graph.subject_objects(RDFS.subClassOf)):

@@ -84,7 +84,9 @@ def tour(method: Method, wishes: Mapping[str, Any]) -> Metrics:
         terms = advice.preference[classes], advice.activation[zones, classes], advice.aging(rows), advice.km(rows)
         lists.append(np.mean(terms, axis=1))
         if known_classes:
-            novelties.append(advisor.atlas.ontology.edges_between[np.ix_(classes, list(known_classes))].min(1).mean())
+            novelties.append(
+                advisor.atlas.ontology.edges_between[np.ix_(classes, np.fromiter(known_classes, int))].min(1).mean()
+            )
         known_classes.update(classes.tolist())
         recommended.update(ids := method.items.ids[rows].tolist())
         led = ids[0]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,6 +16,7 @@ from listings.enquiries import mail_problem
 from listings.models import Enquiry
 from recommender import subjects
 from recommender.models import TrainingRun
+from tourism.context import weather
 from tourism.models import Place
 
 PATIENCE = timedelta(minutes=5)
@@ -35,9 +35,8 @@ def notices_for(user: Any) -> list[Notice]:
         found += background_work()
     if user.has_perm("listings.view_enquiry"):
         found += mail(user)
-    if user.has_perm("recommender.view_scenario") and settings.WEATHER == "off" and Place.objects.exists():
-        text = _("Weather is off, so places are recommended without it. HEREABOUTS_WEATHER=met-norway turns it on.")
-        found.append(Notice("info", text))
+    if user.has_perm("recommender.view_scenario") and Place.objects.exists() and (trouble := weather.trouble()):
+        found.append(Notice("info", trouble))
     return found
 
 

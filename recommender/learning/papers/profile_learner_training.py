@@ -20,7 +20,7 @@ from recommender.learning.papers.gradient_training import (
 )
 from recommender.learning.papers.profiles import Profiles
 
-PASSES, RATE = 4, 0.006
+PASSES, RATE = 8, 0.006
 ID_DROPOUT = 0.2  # teaches the facts to stand alone, as they must when a history holds a new item
 MAX_LABELS, MIN_LABEL_VISITORS = 300, 5
 

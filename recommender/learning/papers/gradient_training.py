@@ -17,7 +17,7 @@ from recommender.learning.papers.layers import WINDOW, Operations
 BATCH = 512  # cases
 MIN_STEPS, MAX_STEPS, MAX_PASSES = 300, 12_000, 30  # a short log is gone over more often, and a long one less
 FULL_SOFTMAX_UP_TO, SAMPLED_NEGATIVES = 1500, 512
-WARM_UP = 20
+WARM_UP, WEIGHT_DECAY = 20, 0.02
 
 
 def _sum_rows(indices: Tensor, table: Tensor) -> Tensor:
@@ -80,7 +80,6 @@ def descend(
     passes: float,
     rate: float,
     report: Callable[[float], None],
-    decay: float = 0.02,
 ) -> None:
     """`batches` gives one pass in a fresh order, and `loss` the sum over a batch's cases."""
 
@@ -90,7 +89,7 @@ def descend(
 
     per_pass = len(batches())
     steps = min(max(int(passes * per_pass), MIN_STEPS), MAX_PASSES * per_pass, MAX_STEPS)
-    optimiser = torch.optim.AdamW(parameters, rate, weight_decay=decay, fused=True)
+    optimiser = torch.optim.AdamW(parameters, rate, weight_decay=WEIGHT_DECAY, fused=True)
     for step, batch in enumerate(islice(endless(), steps)):
         with mixed_precision(batch.device):
             total = loss(batch)

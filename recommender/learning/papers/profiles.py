@@ -24,7 +24,7 @@ AREA_SAMPLE, CHUNK = 5000, 8192
 def fit_profiles(items: Items) -> State:
     state = {"centres": _centres(items)}
     codes = _codes(items, np.arange(len(items)), state["centres"])
-    columns = []
+    columns: list[int] = []
     for column, values in enumerate(codes.T):
         classes, counts = np.unique(values[values != 0], return_counts=True)
         nearly_unique = len(classes) > MAX_DISTINCT * counts.sum() >= 20

@@ -23,7 +23,7 @@ class Estimate:
         from scipy.special import stdtrit
 
         mean = float(values.mean())
-        errors = values - mean
+        errors: Array = values - mean
         if groups is not None:
             errors = np.bincount(np.unique(groups, return_inverse=True)[1], errors)
         if (count := len(errors)) < 2:

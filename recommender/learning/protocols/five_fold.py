@@ -11,7 +11,7 @@ from recommender.learning.method import Method
 from recommender.learning.protocols.metrics import CONFIDENCE, LIST_METRICS, Estimate, list_metrics, paired_p_value
 from recommender.learning.protocols.studies import CannotEvaluate, Study
 from recommender.learning.protocols.tables import Cell, Table
-from recommender.learning.queries import Context, History, Pool, Query
+from recommender.learning.queries import HISTORY_LIMIT, Context, History, Pool, Query
 from recommender.learning.sessions import session_numbers
 
 FOLDS, LIST_LENGTH = 5, 5
@@ -40,7 +40,7 @@ def cases_of(log: Log, study: Study) -> list[Case]:
     told, cases = log[known], []
     for events in study.some(hidden):
         last = int(known.searchsorted(log.by_visitor[log.place[events[0]] - 1]))
-        earlier = told.by_visitor[told.place[last] - told.depth[last] : told.place[last] + 1]
+        earlier = told.by_visitor[told.place[last] - told.depth[last] : told.place[last] + 1][-HISTORY_LIMIT:]
         history = History.of(told.rows[earlier], told.times[earlier], told.strengths[earlier])
         cases.append(Case(log.visitors[events[0]], history, log.context_of(events[0]), set(log.rows[events].tolist())))
     return cases

@@ -9,10 +9,17 @@ from django.db import connection
 from django.db.models import QuerySet
 
 GROUPS = {
-    "Agents": ["view_listing", "add_listing", "change_listing", "view_enquiry"],
+    "Agents": ["view_listing", "add_listing", "change_listing", "view_enquiry", "view_listingestimate"],
     "Editors": [
         *(f"{verb}_{model}" for verb in ("view", "add", "change", "delete") for model in ("listing", "sale", "place")),
-        *("all_listings", "view_enquiry", "delete_enquiry", "view_attribute"),
+        *(
+            "all_listings",
+            "view_enquiry",
+            "delete_enquiry",
+            "view_attribute",
+            "view_listingestimate",
+            "view_pricemodel",
+        ),
     ],
 }
 

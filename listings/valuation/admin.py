@@ -16,11 +16,13 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from foundation import site
+from foundation.imports.pipeline import UNNAMED_SOURCE
+from foundation.models import Attribute
 from listings import agents
 from listings.models import Listing, ListingEstimate, PriceModel, PriceSettings
 from listings.valuation import comparables, wording
 from listings.valuation.estimates import Question, value
-from listings.valuation.live import LiveMarket, markets_of
+from listings.valuation.live import LiveMarket, markets_for, markets_of
 from listings.valuation.markets import SUBJECT
 from listings.valuation.pages import presented
 from recommender import subjects
@@ -28,7 +30,9 @@ from recommender import subjects
 
 def source_label(name: str) -> str:
     basis, _colon, source = name.partition(":")
-    return f"{_('Sales') if basis == 'sales' else _('Listings')}: {source or _('with no source name')}"
+    if source == UNNAMED_SOURCE:
+        source = str(_("files imported without a source name"))
+    return f"{_('Sales') if basis == 'sales' else _('Listings')}: {source or _('entered by hand')}"
 
 
 class SettingsForm(forms.ModelForm):
@@ -67,7 +71,7 @@ class ReportAdmin(ModelAdmin):
 
     report_template: str
 
-    def report(self, row: Any) -> dict[str, Any]:
+    def report(self, request: Any, row: Any) -> dict[str, Any]:
         raise NotImplementedError
 
     def change_view(
@@ -78,7 +82,7 @@ class ReportAdmin(ModelAdmin):
         if not (row := self.get_object(request, object_id)):
             raise Http404
         context = self.admin_site.each_context(request) | {"title": str(row), "opts": self.opts, "original": row}
-        return render(request, self.report_template, context | self.report(row))
+        return render(request, self.report_template, context | self.report(request, row))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -103,7 +107,7 @@ class AccuracyAdmin(ReportAdmin):
     def markets(self, version: PriceModel) -> str:
         return ", ".join(each.market.name for each in markets_of(version))
 
-    def report(self, row: PriceModel) -> dict[str, Any]:
+    def report(self, request: Any, row: PriceModel) -> dict[str, Any]:
         return {"reports": [accuracy_of(live) for live in markets_of(row)]}
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -113,7 +117,7 @@ class AccuracyAdmin(ReportAdmin):
 def accuracy_of(live: LiveMarket) -> dict[str, Any]:
     results = json.loads(live.part("report"))
     for band in results["bands"]:
-        band["name"] = " – ".join(site.money(wording.significant(band[end]), live.currency) for end in ("low", "high"))
+        band["name"] = " – ".join(site.money(round(band[end]), live.currency, short=True) for end in ("low", "high"))
     tables = [
         (_("All"), [results["overall"] | {"name": _("Newest prices")}]),
         (_("Price band"), results["bands"]),
@@ -174,9 +178,15 @@ class ListingEstimateAdmin(ReportAdmin):
     def difference(self, row: Any) -> str | None:
         return None if row.share is None else f"{row.share - 1:+.0%}"
 
-    def report(self, row: ListingEstimate) -> dict[str, Any]:
+    def report(self, request: Any, row: ListingEstimate) -> dict[str, Any]:
         question = Question.about(row.listing)
-        return presented(question, value([question], exact=True)[0], {name: name for name in row.listing.attributes})
+        may_see = {
+            "sales": request.user.has_perm("listings.view_sale"),
+            "listings": agents.sees_everything(request.user),
+        }
+        exact = all(may_see[each.market.basis] for each in markets_for(question.offer, question.currency))
+        labels = {attribute.name: str(attribute) for attribute in Attribute.objects.filter(catalog="listings")}
+        return presented(question, value([question], exact=exact)[0], labels)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         # Deleting a listing deletes its estimate, and the admin asks here whether it may.

@@ -83,7 +83,8 @@ def shown(row: dict[str, Any], basis: Basis, origin: tuple[Any, Any], *, exact: 
         position = rounded(position[0]), rounded(position[1])
     distance = None
     if None not in (*origin, *position):
-        distance = round(float(km_between(to_points(*origin), to_points(*position))), 2)
+        km = float(km_between(to_points(*origin), to_points(*position)))
+        distance = round(km, 2) if exact else max(round(km, 1), 0.1)
     return Comparable(
         row["key"] if exact else None,
         float(row["price"]),

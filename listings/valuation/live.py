@@ -31,7 +31,7 @@ class LiveMarket:
     @staticmethod
     def describe(market: Market, records: Records, valuer: "Valuer") -> dict[str, Any]:
         """The facts that pages need without loading the model."""
-        box = None
+        box: list[float] | None = None
         if valuer.stock.atlas:
             corners = [(home["longitude"], home["latitude"]) for home in records.homes if home["latitude"] is not None]
             box = np.quantile(corners, [0.02, 0.98], axis=0).round(2).ravel().tolist()

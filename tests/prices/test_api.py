@@ -31,7 +31,7 @@ def test_comparable_gives_away_no_address_or_exact_position(ask):
         assert (each["id"], each["address"]) == (None, None)
         assert each["latitude"] == round(each["latitude"], 3) != sale.latitude
         assert km_between(shown, to_points(sale.latitude, sale.longitude)) < 0.15
-        assert each["distance_km"] == round(km_between(shown, to_points(45, 5)), 2)
+        assert each["distance_km"] == max(round(km_between(shown, to_points(45, 5)), 1), 0.1)
 
 
 def test_public_source_shows_its_addresses_except_those_that_a_listing_hides(ask):

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import Permission
 from django.urls import reverse
 
 from foundation.models import Attribute, SiteIdentity
@@ -102,6 +103,19 @@ def test_admin_shows_comparables_addresses_to_those_permitted(admin_client, clie
     assert admin_client.get(reverse("admin:listings_listingestimate_changelist"), {"o": "4"}).status_code == 200
     client.force_login(django_user_model.objects.create_user("intern", is_staff=True))
     assert client.get(address).status_code == 403
+
+
+def test_agent_sees_estimates_of_their_own_listings_without_addresses_that_they_may_not_view(client, django_user_model):
+    agent = django_user_model.objects.create_user("agent", "agent@example.org", is_staff=True)
+    agent.user_permissions.add(Permission.objects.get(codename="view_listingestimate"))
+    Listing.objects.filter(key="l1-3").update(agent_email=agent.email)
+    client.force_login(agent)
+    own, other = (
+        client.get(reverse("admin:listings_listingestimate_change", args=[Listing.objects.get(key=key).pk]))
+        for key in ("l1-3", "l1-4")
+    )
+    assert (own.status_code, other.status_code) == (200, 404)
+    assert "Mill Lane" not in own.text
 
 
 def test_choosing_another_method_queues_a_run(admin_client):

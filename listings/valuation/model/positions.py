@@ -37,7 +37,7 @@ class Atlas:
         axes = np.column_stack([east, np.cross(up, east), up])
 
         rows_by_place = defaultdict(list)
-        for row in np.flatnonzero(known):
+        for row in np.flatnonzero(known).tolist():
             for place in place_names(homes[row]):
                 rows_by_place[place].append(row)
         local = (points - centre) @ axes
@@ -48,7 +48,7 @@ class Atlas:
         """Each home's position, NaN if there is none, and whether it comes from coordinates."""
         points = (on_the_globe(homes) - self.centre) @ self.axes
         exact = ~np.isnan(points[:, 0])
-        for row in np.flatnonzero(~exact):
+        for row in np.flatnonzero(~exact).tolist():
             known = (self.places[place] for place in place_names(homes[row]) if place in self.places)
             points[row] = next(known, np.nan)
         return points, exact

@@ -5,7 +5,7 @@ from listings.models.homes import Listing
 
 
 class Enquiry(models.Model):
-    """A visitor's message. It is stored before it is mailed, and is never tied to their history."""
+    """A visitor's message. It is stored before it is mailed, and carries no visitor id."""
 
     listing = models.ForeignKey(Listing, models.SET_NULL, null=True, blank=True, related_name="enquiries")
     subject = models.CharField(_("subject"), max_length=400)

@@ -26,7 +26,7 @@ from recommender.models import Scenario
 REASONS = {
     Reason.ON_OFFER: gettext_noop("Worth a look"),
     Reason.SIMILAR: gettext_noop("Similar to what you viewed"),
-    Reason.VIEWED_TOGETHER: gettext_noop("Viewed by people who viewed the same as you"),
+    Reason.VIEWED_TOGETHER: gettext_noop("Often viewed with what you viewed"),
     Reason.SEEN_BEFORE: gettext_noop("You have seen this before"),
     Reason.NEAR_VIEWED: gettext_noop("Close to one you viewed"),
     Reason.NEAR_YOU: gettext_noop("Near you"),

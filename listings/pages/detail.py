@@ -4,7 +4,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from foundation import site
@@ -13,7 +12,7 @@ from foundation.templatetags.site import web_addresses
 from listings import walks
 from listings.models import Listing, Offer
 from listings.search import ListingFilter
-from listings.templatetags.homes import headline
+from listings.templatetags.homes import headline, listing_type
 from recommender.pages import marks
 from recommender.pages.events import note, served_list_of
 from recommender.pages.sections import SECTIONS
@@ -54,14 +53,14 @@ def facts(listing: Listing) -> list[tuple[str, str]]:
     def written(value: float | None) -> str:
         return "" if value is None else site.number(value)
 
-    by_area = ""
+    by_area, studio = "", not listing.bedrooms and "studio" in listing.property_type.lower()
     if listing.offer == Offer.SALE and listing.price and listing.area and listing.area >= 1:
         unit = site.SQUARE_FEET_PER_METRE if site.in_feet() else 1
         by_area = site.money(round(float(listing.price) / listing.area / unit), listing.currency)
     fixed = [
-        (_("Type"), capfirst(listing.property_type)),
+        (_("Type"), listing_type(listing)),
         (_("Area"), site.area(listing.area)),
-        (_("Bedrooms"), written(listing.bedrooms)),
+        (_("Bedrooms"), "" if studio else written(listing.bedrooms)),
         (_("Bathrooms"), written(listing.bathrooms)),
         (_("Price per ft²") if site.in_feet() else _("Price per m²"), by_area),
         (_("Lot"), site.area(listing.lot_area)),
@@ -80,14 +79,21 @@ def map_of(listing: Listing, nearby: list[walks.Nearby]) -> dict[str, Any] | Non
         {
             "at": [each.nearest.latitude, each.nearest.longitude],
             "title": each.nearest.name,
+            "caption": each.nearest.name,
             "icon": icon_of(each.place_class),
             "url": each.nearest.get_absolute_url(),
         }
         for each in nearby
     ]
     if not listing.hide_address:
-        markers.append({"at": centre, "icon": "home", "here": True})
-    return {"centre": centre, "markers": markers, "rings": [walks.WALK_KM / 2, walks.WALK_KM]}
+        markers.append({"at": centre, "icon": "home", "here": True, "caption": listing.neighbourhood})
+    around = {"offer": listing.offer, "near": "{:.5f},{:.5f}".format(*centre), "radius": 1}
+    return {
+        "centre": centre,
+        "markers": markers,
+        "rings": [walks.WALK_KM / 2, walks.WALK_KM],
+        "search_url": reverse("listings:search", query=around),
+    }
 
 
 def schema_of(listing: Listing) -> dict[str, Any]:

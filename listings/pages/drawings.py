@@ -66,6 +66,11 @@ def land(chance: Random, colours: Palette, width: int) -> list[str]:
         shape(f"M0 {left}Q{width / 4:g} {left - 45} {width / 2:g} 130T{width} {right}V200H0z", colours.haze),
         tree(width / 2 - chance.randint(100, 125), chance.randint(18, 28), colours),
         tree(width / 2 + chance.randint(100, 125), chance.randint(14, 24), colours),
+        *(
+            tree(x + chance.randint(0, 40), chance.randint(12, 26), colours)
+            for x in range(0, width, 70)
+            if abs(x + 20 - width / 2) > 180
+        ),
         rectangle(0, GROUND, width, 14, colours.leaf),
     ]
 
@@ -88,35 +93,58 @@ def house(chance: Random, colours: Palette, width: int) -> list[str]:
     ]
 
 
-def room(chance: Random, colours: Palette, width: int) -> list[str]:
-    side = chance.choice([-1, 1])
-    bed, window = width // 2 + side * 52 - 60, width // 2 - side * 82 - 34
-    cover, cushion = chance.sample([colours.strong, colours.middle], 2)
-    plant, lamp = width // 2 - side * chance.randint(40, 120), bed + chance.choice([18, 102])
-    frame = chance.randint(26, 44)
+def bed(chance: Random, x: int, cover: str, cushion: str, colours: Palette) -> list[str]:
     return [
-        rectangle(0, 176, width, 24, colours.haze),
-        rectangle(window, 38, 68, 92, colours.light, 3),
-        circle(window + chance.randint(14, 54), 60, 9, colours.middle),
-        shape(skyline(chance, window, window + 68, 130, 55), colours.haze),
-        line(f"M{window} 38h68v92h-68zm34 0v92m-34-52h68M{window - 6} 131h80", colours.ink, 2.5),
+        rectangle(x + 4, 106, 112, 60, colours.ink, chance.choice([4, 14, 26])),
+        rectangle(x + 14, 121, 43, 22, colours.light, 8),
+        rectangle(x + 63, 121, 43, 22, colours.light, 8),
+        rectangle(x - 2, 139, 124, 36, cover, 7),
+        rectangle(x - 2, 158, 124, 9, cushion),
+    ]
+
+
+def sofa(chance: Random, x: int, cover: str, cushion: str, colours: Palette) -> list[str]:
+    return [
+        rectangle(x + 4, 116, 112, 50, cover, chance.choice([8, 18])),
+        rectangle(x + chance.choice([18, 76]), 127, 26, 24, colours.light, 6),
+        rectangle(x + 8, 149, 104, 14, cushion, 5),
+        line(f"M{x + 2} 139v30h116v-30", cover, 14),
+    ]
+
+
+def interior(furniture: Callable[..., list[str]], chance: Random, colours: Palette, width: int) -> list[str]:
+    side, middle = chance.choice([-1, 1]), width // 2
+    x, window = middle + side * 52 - 60, middle - side * 82 - 34
+    cover, cushion = chance.sample([colours.strong, colours.middle], 2)
+    plant, lamp, frame = middle - side * chance.randint(40, 120), x + chance.choice([18, 102]), chance.randint(26, 44)
+    shapes = [rectangle(0, 176, width, 24, colours.haze)]
+    # A wide drawing has a further window at each end.
+    for left in [window, middle - 300, middle + 232] if width > 600 else [window]:
+        shapes += [
+            rectangle(left, 38, 68, 92, colours.light, 3),
+            shape(skyline(chance, left, left + 68, 130, 55), colours.haze),
+            line(f"M{left} 38h68v92h-68zm34 0v92m-34-52h68M{left - 6} 131h80", colours.ink, 2.5),
+        ]
+    return [
+        *shapes,
+        circle(window + chance.choice([16, 52]), 58, 9, colours.middle),
         line(f"M{lamp} 0v42", colours.ink, 1.5),
         shape(f"M{lamp - 15} 56a15 15 0 0 1 30 0z", cover),
-        rectangle(bed + 60 - frame / 2, 62, frame, 30, colours.light, 2),
-        circle(bed + 60, 77, 8, colours.leaf),
-        rectangle(bed + 4, 106, 112, 60, colours.ink, chance.choice([4, 14, 26])),
-        line(f"M{bed + 10} 170v14m100 0v-14", colours.ink, 5),
-        rectangle(bed + 14, 121, 43, 22, colours.light, 8),
-        rectangle(bed + 63, 121, 43, 22, colours.light, 8),
-        rectangle(bed - 2, 139, 124, 36, cover, 7),
-        rectangle(bed - 2, 158, 124, 9, cushion),
+        rectangle(x + 60 - frame / 2, 62, frame, 30, colours.light, 2),
+        circle(x + 60, 77, 8, colours.leaf),
+        line(f"M{x + 10} 170v14m100 0v-14", colours.ink, 5),
+        *furniture(chance, x, cover, cushion, colours),
         shape(f"M{plant} 166q-22-10-18-30 16 6 18 30-10-26 2-44 10 18-2 44 4-22 20-26 2 18-20 26z", colours.leaf),
         shape(f"M{plant - 11} 164h22l-3 22h-16z", cushion),
     ]
 
 
+def flat(chance: Random, colours: Palette, width: int) -> list[str]:
+    return interior(sofa, chance, colours, width) if chance.random() < 0.35 else street(chance, colours, width)
+
+
 SCENES: dict[str, Scene] = {
-    r"\b(room|chambre|zimmer|habitaci)": room,
+    r"\b(room|chambre|zimmer|habitaci)": functools.partial(interior, bed),
     r"\b(land|plot|lot|terrain)\b": land,
     r"house|villa|maison|cottage|chalet|bungalow|finca|casa|single family": house,
 }
@@ -137,5 +165,5 @@ def townscape() -> SafeString:
 
 def drawing_of(home: Home, width: int = 300) -> SafeString:
     kind = home.property_type.lower().replace("penthouse", "")
-    scene = next((scene for pattern, scene in SCENES.items() if re.search(pattern, kind)), street)
+    scene = next((scene for pattern, scene in SCENES.items() if re.search(pattern, kind)), flat)
     return drawn(scene, zlib.crc32(home.key.encode()) % 360, width)

@@ -124,7 +124,7 @@ class HomeSearch(Search):
     def reason(self, record: Listing) -> str:
         nodes = store.current().nodes
         distances = [(nodes[name].label, walks.km_to_nearest(record, name)) for name in self.values["nearby"]]
-        return " · ".join(f"{label} {site.distance(km)}" for label, km in distances)
+        return " · ".join(f"{label} {site.distance(km)}".replace(" ", "\u00a0") for label, km in distances)
 
     def marker(self, record: Listing) -> dict[str, Any]:
         price = site.money(record.price or None, record.currency, short=True)

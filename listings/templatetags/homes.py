@@ -31,11 +31,15 @@ def bedrooms(home: Home) -> str:
     return ngettext("%d bedroom", "%d bedrooms", home.bedrooms) % home.bedrooms if home.bedrooms else _("Studio")
 
 
+def listing_type(home: Home) -> str:
+    """Unless the headline has said it."""
+    return "" if home.property_type.lower() in headline(home).lower() else capfirst(home.property_type)
+
+
 @register.filter
 def summary(home: Home) -> str:
-    """Such as "Flat · 2 bedrooms · 64 m²", less the type if the headline names it."""
-    kind = "" if home.property_type.lower() in headline(home).lower() else capfirst(home.property_type)
-    return " · ".join(dict.fromkeys(filter(None, [kind, bedrooms(home), site.area(home.area)])))
+    """Such as "Flat · 2 bedrooms · 64 m²"."""
+    return " · ".join(dict.fromkeys(filter(None, [listing_type(home), bedrooms(home), site.area(home.area)])))
 
 
 @register.filter

@@ -11,8 +11,9 @@ from django.db.models.functions import Floor
 Box = tuple[float, float, float, float]
 DOT_PIXELS = 7
 MOST_DOTS_DOWN = 250
-# Distances between markers, in dots.
-BLOCK, GAP = 4, 12
+# In dots: the side of a block, and the least gap between markers. A few records get more markers to themselves.
+CROWDED, ROOMY = (4, 12), (2, 8)
+FEW = 600
 SAMPLE = 400
 
 
@@ -65,14 +66,15 @@ class Grid:
 
 def clustered(cells: list[Cell]) -> list[Cluster]:
     """Fullest first, each block of cells joins the nearest cluster that its marker would crowd, or starts one."""
+    side, least_gap = ROOMY if sum(cell.records for cell in cells) <= FEW else CROWDED
     blocks: dict[tuple[int, int], list[Cell]] = defaultdict(list)
     for cell in sorted(cells, key=lambda cell: (-cell.records, cell.first)):
-        blocks[cell.x // BLOCK, cell.y // BLOCK].append(cell)
+        blocks[cell.x // side, cell.y // side].append(cell)
     clusters: dict[tuple[int, int], Cluster] = {}
     for block in sorted(blocks.values(), key=lambda block: -sum(cell.records for cell in block)):
         spot = block[0][:2]
-        gap, nearest = min(((math.dist(spot, other), other) for other in clusters), default=(GAP, spot))
-        clusters.setdefault(nearest if gap < GAP else spot, Cluster([])).cells.extend(block)
+        gap, nearest = min(((math.dist(spot, other), other) for other in clusters), default=(least_gap, spot))
+        clusters.setdefault(nearest if gap < least_gap else spot, Cluster([])).cells.extend(block)
     return list(clusters.values())
 
 

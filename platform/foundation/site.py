@@ -46,7 +46,7 @@ def money(amount: Number | None, currency: str = "", *, short: bool = False) -> 
         return ""
     currency, locale = currency or identity().currency, _locale(get_language())
     if short and amount >= 10_000:
-        digits = int(amount >= 1_000_000)
+        digits = 0 if 100_000 <= amount < 1_000_000 else 1
         return numbers.format_compact_currency(amount, currency, locale=locale, fraction_digits=digits)
     if amount < 100 and amount % 1:
         return numbers.format_currency(amount, currency, locale=locale)

@@ -46,8 +46,6 @@ def mark(request: HttpRequest, catalog: str, pk: int) -> HttpResponse:
         return HttpResponseBadRequest("Give mark or unmark, as saved or dismissed.")
     if visitor := consent.remembered_visitor(request):
         Event.objects.filter(visitor=visitor, catalog=catalog, item=pk, type__in=EVENT_TYPES.values()).delete()
-    if added:
-        note(request, record, EVENT_TYPES[added])
 
     lists = {name: [other for other in marks.marked(request, name, catalog) if other != pk] for name in EVENT_TYPES}
     full = added == marks.SAVED and len(lists[marks.SAVED]) >= marks.MOST
@@ -56,6 +54,7 @@ def mark(request: HttpRequest, catalog: str, pk: int) -> HttpResponse:
         full = len(lists[marks.SAVED]) >= marks.MOST
     if added and not full:
         lists[added].insert(0, pk)
+        note(request, record, EVENT_TYPES[added])
     refusal = _("You have saved %d, which is the most. Remove one first.") % marks.MOST
 
     response: HttpResponse

@@ -100,7 +100,7 @@ def test_markers_count_every_result_once(client, view):
 def test_lone_marker_shows_its_price_and_opens_its_card(client, cards):
     Listing.objects.create(key="alone", offer="stay", price=12500, currency="EUR", latitude=-17, longitude=179.99)
     [marker] = client.get("/map/homes/", {"view": "179,-18,-179,-16"}).json()["markers"]
-    assert (marker["label"], marker["at"]) == ("€12K", [-17, 179.99])
+    assert (marker["label"], marker["at"]) == ("€12.5K", [-17, 179.99])
     assert cards(client.get("/map/homes/cards/", {"bbox": ",".join(map(str, marker["box"]))})) == ["alone"]
 
 

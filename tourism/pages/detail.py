@@ -64,8 +64,13 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def marker(place: Place) -> dict[str, Any]:
-    icon = icon_of(store.class_of(place.categories))
-    return {"at": [place.latitude, place.longitude], "title": place.name, "icon": icon, "url": place.get_absolute_url()}
+    return {
+        "at": [place.latitude, place.longitude],
+        "title": place.name,
+        "caption": place.name,
+        "icon": icon_of(store.class_of(place.categories)),
+        "url": place.get_absolute_url(),
+    }
 
 
 def schema_of(place: Place, kind: str) -> dict[str, Any]:

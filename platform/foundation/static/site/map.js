@@ -29,6 +29,18 @@ function marker({ at, title, label, icon, url, here, caption, cluster }, options
   return drawn;
 }
 
+// Hides each caption that would lie on a marker or on an earlier caption.
+function untangle(map) {
+  const all = (selector) => [...map.getContainer().querySelectorAll(selector)];
+  const taken = all(".marker > b").map((each) => each.getBoundingClientRect());
+  for (const caption of all(".marker > i")) {
+    const box = caption.getBoundingClientRect();
+    const covers = taken.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
+    caption.style.visibility = covers ? "hidden" : "";
+    if (!covers) taken.push(box);
+  }
+}
+
 function addBackground(map, { tiles, osm, feet }) {
   const attribution = osm ? '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors' : "";
   const Squares = L.GridLayer.extend({ createTile: () => L.DomUtil.create("div", "squares") });
@@ -74,7 +86,7 @@ function draw(element) {
   const map = L.map(element, { minZoom: 2, maxZoom: 18, zoomSnap: 0.25, scrollWheelZoom: Boolean(clusters), worldCopyJump: true, ...motion });
   element.leaflet = map;
   if (box) map.fitBounds(toBounds(box), { maxZoom: 16 });
-  else if (rings.length) map.fitBounds(L.latLng(centre).toBounds(2200 * reachOf(options)));
+  else if (rings.length) map.fitBounds(L.latLng(centre).toBounds(2400 * reachOf(options)));
   else if (centre) map.setView(centre, zoom);
   else if (markers.length) map.fitBounds(markers.map(({ at }) => at), { padding: [30, 30], maxZoom: 16 });
   else map.setView([25, 0], 2);
@@ -83,8 +95,10 @@ function draw(element) {
   addBackground(map, options);
   for (const km of rings) L.circle(centre, { radius: km * 1000, className: "ring", interactive: false }).addTo(map);
   for (const each of markers) marker(each).addTo(map);
+  untangle(map);
+  map.on("zoomend", () => untangle(map));
   if (pick) addPicker(map, element, document.getElementById(pick));
-  element.dispatchEvent(new CustomEvent("map:ready", { bubbles: true, detail: { map, options, marker, toBounds } }));
+  element.dispatchEvent(new CustomEvent("map:ready", { bubbles: true, detail: { map, options, marker, toBounds, untangle } }));
 }
 
 // A map is drawn once it has a size, which one in a closed panel has not.

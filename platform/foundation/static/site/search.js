@@ -64,12 +64,13 @@ function dotLayer({ dots, cell: [across, down] }) {
   const pen = canvas.getContext("2d");
   pen.scale(2, 2);
   pen.fillStyle = getComputedStyle(form).getPropertyValue("--brand");
+  const fullest = dots.reduce((most, count, i) => (i % 3 === 2 ? Math.max(most, count) : most), 1);
   for (let i = 0; i < dots.length; i += 3) {
     const { x, y } = map.latLngToContainerPoint(inView([(dots[i + 1] + 0.5) * down, (dots[i] + 0.5) * across]));
-    const weight = Math.min(Math.log2(dots[i + 2]) / 6, 1);
-    pen.globalAlpha = 0.25 + 0.35 * weight;
+    const weight = Math.log1p(dots[i + 2]) / Math.log1p(fullest);
+    pen.globalAlpha = 0.15 + 0.45 * weight;
     pen.beginPath();
-    pen.arc(x, y, 2 + 1.2 * weight, 0, 2 * Math.PI);
+    pen.arc(x, y, 1.7 + 1.4 * weight, 0, 2 * Math.PI);
     pen.fill();
   }
   return L.svgOverlay(canvas, map.getBounds());
@@ -78,7 +79,7 @@ function dotLayer({ dots, cell: [across, down] }) {
 // The same position, on the copy of the globe that the map shows.
 const inView = ([north, east]) => [north, east + 360 * Math.round((map.getCenter().lng - east) / 360)];
 
-function addResults({ options, marker, toBounds }) {
+function addResults({ options, marker, toBounds, untangle }) {
   const [layer, circle] = [L.layerGroup().addTo(map), L.layerGroup().addTo(map)];
   let request, framed;
   const ask = (path, extra, signal) => fetch(`${options.clusters}${path}?${state().query}&${new URLSearchParams(extra)}`, { signal });
@@ -109,6 +110,7 @@ function addResults({ options, marker, toBounds }) {
       const caption = each.cluster && options.tiles ? "" : each.district;
       marker({ ...each, at: inView(each.at), caption }, { keyboard: true }).on("click", () => open(each)).addTo(layer);
     }
+    untangle(map);
   }
 
   async function frame() {

@@ -23,6 +23,7 @@ from recommender.serving import Ask, Seen, recommend
 from recommender.visitors import NAMESPACE, visitor_id
 
 MAX_LIMIT, MAX_EVENTS = 100, 100
+LATEST = datetime(2200, 1, 1, tzinfo=UTC).timestamp()  # later ones overflow in calendars
 Moment = Annotated[datetime, Field(description="ISO 8601. Without an offset, UTC.")]
 
 
@@ -42,7 +43,7 @@ CatalogName = Annotated[
 def seconds(moment: datetime | None) -> float | None:
     if moment is None:
         return None
-    return max((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp(), 1)
+    return min(max((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp(), 1), LATEST)
 
 
 class PastEvent(Body):

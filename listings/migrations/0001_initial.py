@@ -22,25 +22,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="SavedSearch",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("title", models.CharField(max_length=200, verbose_name="title")),
-                ("query", models.TextField(verbose_name="search parameters")),
-                ("email", models.EmailField(blank=True, max_length=254, verbose_name="e-mail")),
-                ("asked_at", models.DateTimeField(blank=True, null=True, verbose_name="confirmation sent")),
-                ("confirmed_at", models.DateTimeField(blank=True, null=True, verbose_name="confirmed")),
-                ("subscription", models.JSONField(blank=True, null=True)),
-                ("last_listing", models.BigIntegerField()),
-                ("last_price_change", models.BigIntegerField()),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="saved")),
-            ],
-            options={
-                "verbose_name_plural": "saved searches",
-                "ordering": ["-created_at"],
-            },
-        ),
-        migrations.CreateModel(
             name="Listing",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -340,6 +321,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SavedSearch",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                ("query", models.TextField(verbose_name="search parameters")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="e-mail")),
+                ("asked_at", models.DateTimeField(blank=True, null=True, verbose_name="confirmation sent")),
+                ("confirmed_at", models.DateTimeField(blank=True, null=True, verbose_name="confirmed")),
+                ("subscription", models.JSONField(blank=True, null=True)),
+                ("last_listing", models.BigIntegerField()),
+                ("last_price_change", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="saved")),
+            ],
+            options={
+                "verbose_name_plural": "saved searches",
+                "ordering": ["-created_at"],
+            },
+        ),
+        migrations.CreateModel(
             name="PriceModel",
             fields=[],
             options={
@@ -594,6 +594,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="listing",
             index=django.contrib.postgres.indexes.GinIndex(fields=["words"], name="listing_words"),
+        ),
+        migrations.AddIndex(
+            model_name="listing",
+            index=models.Index(fields=["price", "id"], name="listing_cheapest"),
         ),
         migrations.AddIndex(
             model_name="listing",

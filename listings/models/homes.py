@@ -101,6 +101,7 @@ class Listing(Home, Offered):
         indexes = [
             models.Index(Upper("agent_email"), name="listing_agent"),
             GinIndex(fields=["words"], name="listing_words"),
+            models.Index(fields=["price", "id"], name="listing_cheapest"),
             # Holds what most searches and maps ask about, so that they need not read the rows.
             models.Index(
                 fields=["offer", "public_latitude", "public_longitude"],

@@ -229,7 +229,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Hereabouts API",
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "defaultModelsExpandDepth": 0},
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "defaultModelsExpandDepth": 0},
     "DESCRIPTION": "Homes, places, recommendations and price estimates. Press Authorize and paste a key to try a call.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",

@@ -422,6 +422,12 @@ class Migration(migrations.Migration):
             model_name="dailyresult",
             index=models.Index(fields=["day"], name="result_by_day"),
         ),
+        migrations.AddIndex(
+            model_name="servedlist",
+            index=models.Index(
+                condition=models.Q(("visitor__isnull", False)), fields=["visitor"], name="list_by_visitor"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="modelversion",
             constraint=models.UniqueConstraint(

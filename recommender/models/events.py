@@ -82,5 +82,9 @@ class ServedList(models.Model):
     previous = models.UUIDField(null=True, blank=True, help_text="The list that this one is a further page of.")
     milliseconds = models.FloatField()
 
+    class Meta:
+        # Without it, each erasure of a visitor reads a week of lists.
+        indexes = [models.Index(fields=["visitor"], condition=models.Q(visitor__isnull=False), name="list_by_visitor")]
+
     def __str__(self) -> str:
         return str(self.id)

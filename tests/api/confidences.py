@@ -5,7 +5,7 @@ import re
 from foundation.models import Attribute
 from listings.models import Listing, Sale
 from recommender import visitors
-from tourism.models import Place, Traveller
+from tourism.models import OptIn, Place, Traveller
 
 # Every private text holds the word, and every private position the digits.
 PRIVATE = re.compile(r"confidential|\.0012[3-9]", re.IGNORECASE)
@@ -41,7 +41,9 @@ def store(agency):
     Attribute.objects.filter(name="view").update(public=True)
     event = {"id": "e1", "visitor": VISITOR, "item": "shown", "context": {"referrer": "confidential.example"}}
     assert agency.outcomes("events/", [event | {"catalog": "listings"}]) == ["recorded"]
-    Traveller.objects.create(visitor=visitors.visitor_id(VISITOR, agency.partner.pk), interests={"Museum": 0.00123})
+    visitor = visitors.visitor_id(VISITOR, agency.partner.pk)
+    Traveller.objects.create(visitor=visitor, interests={"Museum": 0.00123})
+    OptIn.objects.create(visitor=visitor, **EXACT)
 
 
 def snapshot(agency):

@@ -104,6 +104,13 @@ def test_count_is_kept_in_valkey_and_unlimited_keys_keep_none(caller, agency, cl
     assert [cache.get(f"rate:{each.key.pk}:{clock.now // 60}") for each in (limited, agency)] == [2, None]
 
 
+def test_high_limit_is_reported_in_steps_and_counts_other_processes(caller, clock):
+    busy = caller(requests_per_minute=4000)
+    cache.set(counter := f"rate:{busy.key.pk}:{clock.now // 60}", 3994)
+    assert [busy.send("GET", "ontology/").status_code for _ in range(7)] == [200] * 6 + [429]
+    assert cache.get(counter) == 3998
+
+
 def test_lists_keep_coming_and_limits_hold_while_valkey_is_down(caller, clock, monkeypatch, tmp_path):
     monkeypatch.setattr(access, "cache", ResilientCache(f"unix://{tmp_path}/gone.sock", {}))
     stand_in.clear()

@@ -43,11 +43,12 @@ def test_reference_makes_a_call_under_the_content_security_policy(page, agency):
     agency.put("listings/a/", {"title": "A flat to find"})
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    assert "script-src 'self'" in page.goto("/api/docs/#/listings/search_listings").headers["content-security-policy"]
+    assert "script-src 'self'" in page.goto("/api/docs/").headers["content-security-policy"]
     page.get_by_role("button", name="Authorize", exact=True).click()
     page.get_by_label("auth-bearer-value").fill(agency.headers["Authorization"].split()[1])
     page.get_by_role("button", name="Apply credentials").click()
     page.get_by_role("button", name="Close", exact=True).click()
+    page.get_by_text("Search listings").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     page.get_by_text("A flat to find").wait_for()

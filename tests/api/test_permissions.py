@@ -45,6 +45,9 @@ ATTEMPTS = {
         for catalog in ("listings", "places")
         for about in [{"visitor": VISITOR, "events": [{"item": "gone"}]}, {"item": "gone"}, {"context": ROUGH}]
     ],
+    "visitors/<id:visitor>/interests/": [{"interests": {"Museum": 0}}],
+    "visitors/<id:visitor>/suggestions/": [{"daily_cap": 1}],
+    "visitors/<id:visitor>/position/": [ROUGH],
     "estimates/": [[{"area": 80, **ROUGH}]],
     "events/": [[{"id": "e1", "catalog": "listings", "visitor": VISITOR, "item": "hidden"}]],
 }
@@ -96,7 +99,7 @@ def test_rival_learns_nothing_private_and_changes_nothing(stored, agency, rival,
     for path in {operation.path(id) for id in [*IDS, VISITOR]}:
         for body in bodies:
             reply = rival.send(operation.method, path, body)
-            assert reply.status_code in (200, 201, 204, 403, 404), reply.text
+            assert reply.status_code in (200, 201, 204, 403, 404, 422), reply.text
             assert not PRIVATE.search(reply.text), (path, reply.text)
     assert confidences.snapshot(agency) == before
 

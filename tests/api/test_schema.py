@@ -46,6 +46,7 @@ def statuses(trained_town, agency, rival):  # noqa: F811
     for resource in (Listings, Places, Sales):
         rival.post(f"{resource.target.name}/", [resource.example | {"id": "A-17"}])
     rival.post("events/", [{"catalog": "listings", "visitor": "A-17", "item": "A-17"}])
+    rival.put("visitors/A-17/suggestions/", {}, 200)
     # As Django's own test client does, so that a request leaves the test's transaction open.
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)

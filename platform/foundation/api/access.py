@@ -1,7 +1,9 @@
 """Who is calling, what they may do, and how often."""
 
+import threading
 import time
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.core.cache import cache
 from rest_framework.authentication import BaseAuthentication
@@ -52,20 +54,43 @@ class HasScope(BasePermission):
         return True
 
 
+@dataclass(slots=True)
+class Tally:
+    minute: int
+    shared: int = 0  # every process's count, when this one last reported
+    unreported: int = 0
+
+
 class KeyRate(BaseThrottle):
-    """Counts a key's requests in each minute of the clock, in the cache that all processes share."""
+    """Counts a key's requests in each minute of the clock, in the cache that all processes share.
+
+    A trip to the cache costs a tenth of a recommendation, so a process reports in thousandths of the limit.
+    """
+
+    tallies: ClassVar[dict[int, Tally]] = {}
+    lock = threading.Lock()
 
     def allow_request(self, request: "Request", view: Any) -> bool:
         key = key_of(request)
-        if key.requests_per_minute is None:
+        if (limit := key.requests_per_minute) is None:
             return True
         minute, self.second = divmod(int(time.time()), 60)
-        counter = f"rate:{key.pk}:{minute}"
-        try:
-            count = cache.incr(counter)
-        except ValueError:
-            count = 1 if cache.add(counter, 1, 120) else cache.incr(counter)
-        return count <= key.requests_per_minute
+        with self.lock:
+            if not (tally := self.tallies.get(key.pk)) or tally.minute != minute:
+                tally = self.tallies[key.pk] = Tally(minute)
+            tally.unreported += 1
+            if tally.unreported < limit // 1000:
+                return tally.shared + tally.unreported <= limit
+            count, tally.unreported = tally.unreported, 0
+        tally.shared = total = add_to(f"rate:{key.pk}:{minute}", count)
+        return total <= limit
 
     def wait(self) -> int:
         return 60 - self.second
+
+
+def add_to(counter: str, count: int) -> int:
+    try:
+        return cache.incr(counter, count)
+    except ValueError:
+        return count if cache.add(counter, count, 120) else cache.incr(counter, count)

@@ -17,6 +17,7 @@ CLOCK = re.compile(
 )
 NUMERIC = re.compile(r"(\d{1,2})[-/.]\s?(\d{1,2})[-/.]\s?(\d{4}|\d\d)\b")
 FILLERS = {"st", "nd", "rd", "th", "er", "of", "de", "le"}
+WIDEST_OFFSET = timedelta(hours=15)
 SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 
 
@@ -32,6 +33,8 @@ def read_moment(text: str, order: str = "") -> datetime:
     """The moment as written, so without a zone if it has none. `order` settles 01/02/2024."""
     try:
         moment = _read(text, order)
+        if (offset := moment.utcoffset()) and abs(offset) > WIDEST_OFFSET:
+            raise ValueError(text)
         if 1700 <= moment.year <= 9000:
             return moment
         if moment.year > 9000:  # 9999-12-31 stands for never, and overflows in other time zones

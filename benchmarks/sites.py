@@ -79,6 +79,10 @@ class Site:
     def get(self, path: str, **options: Any) -> requests.Response:
         return requests.get(self.url + path, timeout=60, **options)
 
+    def call(self, method: str, path: str, key: str, body: object = None) -> requests.Response:
+        headers = {"Authorization": f"Bearer {key}"}
+        return requests.request(method, f"{self.url}/api/v1/{path}", json=body, headers=headers, timeout=60)
+
     def is_healthy(self) -> bool:
         return self.get("/healthz").status_code == 200
 

@@ -3,6 +3,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from foundation.models import Partner
 from hereabouts import schema, startup
 from hereabouts.embedded.folder import StartError
 from hereabouts.models import Demo, Installation
@@ -34,3 +35,12 @@ def test_demo_and_real_site_refuse_each_others_database(settings, stored, asked_
     settings.DEMO = asked_for_demo
     with pytest.raises(StartError, match="demo"):
         startup.open_site()
+
+
+def test_demo_that_was_stopped_halfway_starts_afresh(settings, monkeypatch):
+    settings.DEMO = True
+    monkeypatch.setattr("hereabouts.demo.populate", lambda: Partner.objects.create(name="second attempt"))
+    Partner.objects.create(name="first attempt")
+    startup.fill_demo(Installation.objects.update_or_create(id=1, defaults={"demo": Demo.FILLING})[0])
+    assert [partner.name for partner in Partner.objects.all()] == ["second attempt"]
+    assert Installation.objects.get().demo == Demo.FILLED

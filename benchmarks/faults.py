@@ -39,7 +39,7 @@ class Rig:
         eventually(lambda: self.run_field(run, "finished_at"), TRAINING_SECONDS)
         assert self.run_field(run, "state") == "done", self.run_field(run, "message")
         ((version,),) = self.site.sql("SELECT id FROM recommender_modelversion WHERE live AND run_id = %s", run)
-        eventually(lambda: self.traffic.models[f"listings-{version}"])
+        eventually(lambda: self.traffic.models[f"blend-{version}"])
 
 
 def web(rig: Rig) -> None:

@@ -33,7 +33,7 @@ def fill(site: Site, listings: int) -> str:
     with clicks.open("w", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(["visitor", "item", "time"])
-        for visitor in range(listings * 2):
+        for visitor in range(listings // 2):
             first = rng.randrange(listings // 20) * 20
             for step, offset in enumerate(rng.sample(range(20), 5)):
                 rows.writerow([visitor, first + offset, (start + timedelta(seconds=visitor * 5 + step)).isoformat()])
@@ -116,7 +116,7 @@ class Traffic:
     def lost(self) -> int:
         """Acknowledged requests that left no row."""
         stored = {
-            "click": "SELECT region FROM recommender_event",
+            "click": "SELECT context ->> 'region' FROM recommender_event",
             "enquire": "SELECT name FROM listings_enquiry",
             "edit": "SELECT substring(key FROM 'edit-(.*)') FROM listings_listing",
         }

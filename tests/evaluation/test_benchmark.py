@@ -39,7 +39,8 @@ def test_it_agrees_with_evaluate_on_a_pack(pack, evaluate):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("visitor;item;time\na;1;2024-01-01\n", "must have a value for visitor"),
+        ("visitor;item;time\na;1;2024-01-01\n", "no column 'visitor'. Read with commas"),
+        ("visitor,item,time\na,,2024-01-01\n", "must have a value for item"),
         ("visitor,item,time\na,absent,2024-01-01\n", "unknown item 'absent'"),
         ("visitor,item,time,type\na,1,2024-01-01,poke\n", "unknown type 'poke'"),
         ("visitor,item,time\na,1,yesterday\n", "yesterday"),

@@ -49,7 +49,12 @@ def read_pack(folder: Path, time_zone: str) -> tuple[Items, Log, int]:
 def _read(file: Path, *required: str) -> pd.DataFrame:
     table = pd.read_csv(file, dtype=dict.fromkeys(required, str))
     for name in required:
-        if name not in table or table[name].isna().any() or table.empty:
+        if name not in table:
+            raise ValueError(
+                f"{file.name} has no column {name!r}. Read with commas, its first is {table.columns[0]!r}."
+            )
+        table[name] = table[name].str.strip()
+        if table[name].isna().any() or table.empty:
             raise ValueError(f"{file.name} must have a value for {name} in every row, and at least one row.")
     return table
 

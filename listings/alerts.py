@@ -28,10 +28,8 @@ confirmations = signing.Signer(salt="saved search")
 
 
 def latest() -> dict[str, int]:
-    return {
-        name: model.objects.aggregate(last=Max("id", default=0))["last"]
-        for name, model in [("last_listing", Listing), ("last_price_change", PriceChange)]
-    }
+    highest = Max("id", default=0)
+    return Listing.objects.aggregate(last_listing=highest) | PriceChange.objects.aggregate(last_price_change=highest)
 
 
 def news(search: SavedSearch, now: dict[str, int]) -> tuple[list[int], dict[int, Any]]:

@@ -58,7 +58,7 @@ def should_ask(request: HttpRequest) -> bool:
     return settings.ASK_CONSENT and not (objects_to_tracking(request) or has_refused(request) or visitor_of(request))
 
 
-def circumstances(request: HttpRequest) -> dict[str, str]:
+def circumstances(request: HttpRequest) -> dict[str, Any]:
     """The device, the browser and the referring site, as an event stores them and as `Context` takes them."""
     agent = request.headers.get("User-Agent", "").lower()
     tablet = "ipad" in agent or ("android" in agent and "mobile" not in agent)

@@ -75,7 +75,7 @@ def map_of(listing: Listing, nearby: list[walks.Nearby]) -> dict[str, Any] | Non
     centre = [listing.public_latitude, listing.public_longitude]
     if None in centre:
         return None
-    markers = [
+    markers: list[dict[str, Any]] = [
         {
             "at": [each.nearest.latitude, each.nearest.longitude],
             "title": each.nearest.name,
@@ -98,7 +98,7 @@ def map_of(listing: Listing, nearby: list[walks.Nearby]) -> dict[str, Any] | Non
 
 def schema_of(listing: Listing) -> dict[str, Any]:
     address = {"streetAddress": listing.public_address, "addressLocality": listing.city, "postalCode": listing.postcode}
-    home = {
+    home: dict[str, Any] = {
         "@type": "Accommodation",
         "address": {"@type": "PostalAddress"} | address,
         "numberOfBedrooms": listing.bedrooms,

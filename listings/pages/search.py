@@ -70,10 +70,10 @@ class HomeSearch(Search):
         return stock().get(self.offer, Stock())
 
     def heading(self) -> str:
-        headings = {Offer.SALE: _("Homes for sale"), Offer.RENT: _("Homes for rent"), Offer.STAY: _("Places to stay")}
+        headings = {"sale": _("Homes for sale"), "rent": _("Homes for rent"), "stay": _("Places to stay")}
         return headings.get(self.offer, _("Homes"))
 
-    def tabs(self) -> list[tuple[str, str, bool]]:
+    def tabs(self) -> list[tuple[Any, str, bool]]:
         """Each kind of offer, with the address of this search for it. Prices do not carry over."""
         unpriced = {"min_price": None, "max_price": None}
         return [(Offer(offer).label, self.url(offer=offer, **unpriced), offer == self.offer) for offer in stock()]

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from foundation import site
-from listings.models import Home, Listing, Offer
+from listings.models import Home, Listing
 from listings.pages.drawings import drawing_of
 from listings.pages.enquire import EnquiryForm
 
@@ -16,7 +16,7 @@ register.simple_tag(drawing_of, name="home_drawing")
 
 @register.filter
 def period(home: Home) -> str:
-    return {Offer.RENT: _("a month"), Offer.STAY: _("a night")}.get(home.offer, "")
+    return {"rent": _("a month"), "stay": _("a night")}.get(home.offer, "")
 
 
 @register.filter

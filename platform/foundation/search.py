@@ -74,8 +74,8 @@ class BoxField(CoordinatesField):
 
 
 class AmountField(forms.FloatField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 0, "max_value": 1e14} | options)
+    def __init__(self, max_value: float = 1e14, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=max_value, **options)
 
 
 class Text(django_filters.CharFilter):

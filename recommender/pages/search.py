@@ -123,7 +123,8 @@ class Search:
     def box(self) -> Any:
         """The area that the visitor has asked for, if any."""
         if self.values.get("near") and self.values.get("radius") is not None:
-            return box_around(*self.values["near"], self.values["radius"])
+            latitude, longitude = self.values["near"]
+            return box_around(latitude, longitude, self.values["radius"])
         return self.values.get("bbox")
 
     def unordered(self, **values: Any) -> Any:

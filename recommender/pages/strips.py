@@ -58,7 +58,8 @@ class Strips:
         """By the visitor's history. `about` is the page's own record, which stands in for it where there is none."""
         if about and (scenario == "similar" or not self.visitor):
             asked["history"] = [Seen(key=about.key)]
-        asked = {"context": Context(**consent.circumstances(self.request)), "limit": LENGTH} | asked
+        asked.setdefault("context", Context(**consent.circumstances(self.request)))
+        asked.setdefault("limit", LENGTH)
         # A list that nobody sees would count against its scenario's click-through.
         asked["preview"] = consent.is_automatic(self.request)
         try:

@@ -22,7 +22,7 @@ def card(context: RequestContext, record: Any, served_list: uuid.UUID | None = N
     url = record.get_absolute_url() + (f"?list={served_list}" if served_list else "")
     defaults = {"url": url, "km": getattr(record, "km", None), "reason": "", "reason_icon": "spark", "promoted": False}
     with context.push(defaults | marks.buttons(context.request, record, served_list) | extra):
-        return context.template.engine.get_template(f"{record._meta.app_label}/card.html").render(context)
+        return template.Engine.get_default().get_template(f"{record._meta.app_label}/card.html").render(context)
 
 
 @register.inclusion_tag("components/consent.html", takes_context=True)

@@ -107,7 +107,7 @@ def page(live_server, transactional_db, browser):
     page = context.new_page()
     page.errors = []
     page.on("console", note_error)
-    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    page.on("pageerror", lambda error: page.errors.append(error.stack or str(error)))
     yield page
     context.close()
     assert page.errors == []

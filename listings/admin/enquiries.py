@@ -4,6 +4,7 @@ from urllib.parse import quote
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import linebreaksbr
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
@@ -36,7 +37,7 @@ class EnquiryAdmin(ModelAdmin):
     list_per_page = 50
     search_fields = ["name", "email", "subject", "agent_email"]
     show_full_result_count = False
-    fields = readonly_fields = ["name", "reply", "phone", "about", "message", "created_at", "agent_email", "mail"]
+    fields = readonly_fields = ["name", "reply", "phone", "about", "text", "created_at", "agent_email", "mail"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Enquiry]:
         return agents.own(super().get_queryset(request), request.user)
@@ -61,6 +62,10 @@ class EnquiryAdmin(ModelAdmin):
     @display(description=_("Mail"))
     def mail(self, enquiry: Enquiry) -> StrOrPromise:
         return _("Mailed") if enquiry.mailed_at else enquiry.error or mail_problem() or _("Waiting")
+
+    @display(description=_("Message"))
+    def text(self, enquiry: Enquiry) -> str:
+        return linebreaksbr(enquiry.message)
 
     @display(description=_("E-mail"))
     def reply(self, enquiry: Enquiry) -> str:

@@ -95,6 +95,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "training": {"task": "recommender.tasks.queue_due_training", "schedule": 3600, "options": {"expires": 3600}},
     "lost runs": {"task": "recommender.tasks.resend_lost_runs", "schedule": 60, "options": {"expires": 60}},
     "roll-ups": {"task": "recommender.tasks.roll_up", "schedule": 600, "options": {"expires": 600}},
+    "images": {"task": "foundation.images.forget_unused_images", "schedule": 21600, "options": {"expires": 21600}},
     "heartbeat": {"task": "hereabouts.tasks.heartbeat", "schedule": 60, "options": {"expires": 60}},
     "retention": {"task": "recommender.tasks.prune", "schedule": 3600, "options": {"expires": 3600}},
     "feeds": {"task": "foundation.imports.runs.fetch_due_feeds", "schedule": 300, "options": {"expires": 300}},

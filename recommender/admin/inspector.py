@@ -1,7 +1,6 @@
 """Show the list that a history gets, and why. The whole question is in the address, and nothing is stored."""
 
 import math
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,7 +48,9 @@ class Question(forms.Form):
     add = forms.CharField(label=_("Add an item"), required=False, max_length=200)
     type = forms.ChoiceField(label=_("As"), choices=Event.Type, required=False, widget=UnfoldAdminSelectWidget)
     position = PositionField(
-        label=_("Visitor's position"), required=False, widget=UnfoldAdminTextInputWidget({"placeholder": "48.86,2.35"})
+        label=_("Visitor's position"),
+        required=False,
+        widget=UnfoldAdminTextInputWidget({"placeholder": _("latitude,longitude")}),
     )
     weather = forms.ChoiceField(
         label=_("Weather"),
@@ -113,7 +114,9 @@ def page(request: HttpRequest) -> HttpResponse:
         "title": _("Inspector"),
         "form": form,
         "scenario": scenario,
-        "scenarios": [(each, address(steps, each)) for each in scenarios],
+        "scenarios": [
+            {"catalog": each.catalog, "scenario": each, "address": address(steps, each)} for each in scenarios
+        ],
         "history": [
             {"step": steps[n], "item": names.get(seen.key, seen.key), "type": Event.Type(seen.type).label}
             | {"without": address(steps[:n] + steps[n + 1 :])}
@@ -123,10 +126,9 @@ def page(request: HttpRequest) -> HttpResponse:
     }
     if form.is_valid():
         ask = Ask(catalog.name, scenario.slug, None, history, limit=LENGTH, preview=True)
-        ask.context, ask.filters, started = form.context(), form.cleaned_data["filters"], time.perf_counter()
+        ask.context, ask.filters = form.context(), form.cleaned_data["filters"]
         try:
-            answer = recommend(ask)
-            context |= {"answer": answer, "milliseconds": 1000 * (time.perf_counter() - started)}
+            context["answer"] = answer = recommend(ask)
             context["results"] = explained(scenario, answer.results)
             for row in context["results"]:
                 row["viewed"] = address([*steps, f"view:{row['result'].key}"])

@@ -26,6 +26,12 @@ def matching(scenario: Scenario) -> QuerySet[Any]:
     return catalogs.registered[scenario.catalog].filterset(scenario.filters).qs
 
 
+class ScenarioChoice(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        """A copy has the same title."""
+        return obj.slug
+
+
 class ScenarioForm(forms.ModelForm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -46,7 +52,7 @@ class ScenarioForm(forms.ModelForm):
             )
             self.fields["filters"] = ConditionsField(catalog, label=_("Only items that match"), required=False)
             others = Scenario.objects.filter(catalog=catalog.name).exclude(pk=self.instance.pk)
-            self.fields["challenger"] = forms.ModelChoiceField(
+            self.fields["challenger"] = ScenarioChoice(
                 others, label=_("Variant B"), required=False, empty_label=_("No test"), widget=UnfoldAdminSelectWidget
             )
 
@@ -111,7 +117,10 @@ class ScenarioAdmin(ModelAdmin):
             _("A/B test"),
             {
                 "fields": [("challenger", "challenger_share")],
-                "description": _("Show another scenario in this one's place to a share of visitors."),
+                "description": _(
+                    "Show another scenario in this one's place to a share of visitors. "
+                    "To try a change, first make a copy from the list of scenarios."
+                ),
             },
         ),
         (_("Advanced"), {"fields": ["options"], "classes": ["collapse"]}),
@@ -129,6 +138,11 @@ class ScenarioAdmin(ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Scenario | None = None) -> bool:
         return super().has_delete_permission(request, obj) and not (obj and obj.built_in)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Without a line for each day's counts."""
+        _listed, *rest = super().get_deleted_objects(objs, request)
+        return [f"{scenario} {scenario.slug}" for scenario in objs], *rest
 
     def response_add(self, request: HttpRequest, obj: Scenario, post_url_continue: str | None = None) -> HttpResponse:
         request.POST = request.POST.copy()  # type: ignore[assignment]

@@ -18,6 +18,14 @@ from recommender import subjects, versions
 from recommender.models import ModelVersion, TrainingRun
 
 COLOURS = {"running": "info", "done": "success", "declined": "warning", "failed": "danger"}
+LABELS = {
+    "recall@20": _("Recall@20, %"),
+    "mrr@20": _("MRR@20, %"),
+    "count": _("prices tested"),
+    "median_error": _("median error, %"),
+    "in_range": _("within the 80% range, %"),
+    **{name: name.upper() for name in ("cod", "prd", "prb")},
+}
 
 
 def overview() -> list[dict[str, Any]]:
@@ -37,7 +45,7 @@ def overview() -> list[dict[str, Any]]:
 def figures(metrics: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in metrics.items():
         if name != "against":
-            label = prefix + name.replace("_", " ")
+            label = prefix + str(LABELS.get(name, name.replace("_", " ")))
             yield from figures(value, f"{label}: ") if isinstance(value, dict) else [(label, value)]
 
 

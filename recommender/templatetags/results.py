@@ -13,7 +13,7 @@ def rate(estimate: Estimate) -> str:
 @register.filter
 def rate_interval(estimate: Estimate) -> str:
     interval = estimate.interval
-    return f"{max(interval[0], 0):.1%} – {min(interval[1], 1):.1%}" if interval else ""
+    return f"{100 * max(interval[0], 0):.1f}–{min(interval[1], 1):.1%}" if interval else ""
 
 
 @register.filter

@@ -26,6 +26,7 @@ def agent(staff, listings):
 @pytest.mark.parametrize(
     "address",
     [
+        "/admin/",
         LISTINGS,
         LISTINGS + "?q=flat",
         ENQUIRIES,

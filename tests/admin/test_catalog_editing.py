@@ -7,7 +7,8 @@ from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image as Pillow
 
-from foundation.models import Attribute, Image
+from foundation.images import forget_unused_images
+from foundation.models import Attribute, Image, SiteIdentity
 from listings.models import Listing, Sale
 from tourism.models import Place
 
@@ -135,3 +136,16 @@ def test_an_attribute_shows_on_the_site_once_it_is_switched_to_public(operator, 
     assert "Geothermal" not in client.get(listing.get_absolute_url()).text
     operator.submit("/admin/foundation/attribute/", {"form-0-public": "on"})
     assert "Geothermal" in client.get(listing.get_absolute_url()).text
+
+
+def test_a_removed_photo_is_forgotten_once_nothing_shows_it(operator, homes):
+    operator.submit(edit(homes[0]), {"uploads": [picture(colour) for colour in ("red", "blue", "green", "white")]})
+    kept, shared, logo, removed = Listing.objects.get(key="h0").photos
+    operator.submit(edit(homes[0]), {"photos": [kept]})
+    Place.objects.create(key="p", name="Zoo", latitude=1, longitude=1, photos=[f"https://example.com{shared}"])
+    SiteIdentity.objects.create(logo=next(image for image in Image.objects.all() if image.digest in logo))
+    forget_unused_images()
+    assert Image.objects.count() == 4
+    Image.objects.update(stored_at=timezone.now() - timedelta(days=2))
+    forget_unused_images()
+    assert [operator.get(each).status_code for each in (kept, shared, logo, removed)] == [200, 200, 200, 404]

@@ -6,9 +6,9 @@ from opening_hours import validate
 
 from foundation.models import Attribute
 from hereabouts.demo import homes, places, populate
-from listings.models import Listing, Sale
+from listings.models import Listing, PriceSettings, Sale
 from recommender import subjects
-from recommender.models import Event, TrainingRun
+from recommender.models import DailyResult, Event, TrainingRun
 from tourism.models import Place
 from tourism.ontology import store
 
@@ -23,6 +23,8 @@ def test_demo_fills_every_catalog_and_queues_training():
     assert Place.objects.exclude(description__contains="generated").count() >= 60
     assert set(Event.objects.values_list("catalog", flat=True)) == {"listings", "places"}
     assert set(Attribute.objects.filter(public=True).values_list("name", flat=True)) >= {"floor", "price_range"}
+    assert PriceSettings.current().show_on_listings
+    assert DailyResult.objects.filter(catalog="listings", scenario=None, clicked__gt=0).count() >= 13
     assert set(TrainingRun.objects.values_list("subject", flat=True)) == set(subjects.registered)
 
 

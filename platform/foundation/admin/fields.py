@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminTextareaWidget
+from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldAdminTextareaWidget
 
 from foundation.models import Image
 
@@ -97,11 +97,11 @@ class GalleryWidget(ProjectWidget):
         return list(data.getlist(name))
 
 
-class UploadsWidget(forms.FileInput):
+class UploadsWidget(UnfoldAdminFileFieldWidget):
     allow_multiple_selected = True
 
     def __init__(self) -> None:
-        super().__init__({"accept": "image/jpeg,image/png,image/webp,image/gif,image/avif", "class": "uploads"})
+        super().__init__({"accept": "image/jpeg,image/png,image/webp,image/gif,image/avif"})
 
 
 class UploadsField(forms.Field):

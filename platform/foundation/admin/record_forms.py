@@ -30,7 +30,9 @@ class AttributesField(PairsField):
 class RecordForm(forms.ModelForm):
     photos = forms.Field(label=_("Photos"), required=False, widget=GalleryWidget)
     uploads = UploadsField(
-        label=_("Add photos"), required=False, help_text=_("Where a photo was taken is removed from its file.")
+        label=_("Add photos"),
+        required=False,
+        help_text=_("Each is resized, and loses its camera's data, such as its position."),
     )
     photo_address = forms.RegexField(
         r"^https?://\S+\Z",

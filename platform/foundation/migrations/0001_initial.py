@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("digest", models.CharField(editable=False, max_length=32, primary_key=True, serialize=False)),
                 ("content", models.BinaryField()),
+                ("stored_at", models.DateTimeField(auto_now=True)),
             ],
         ),
         migrations.CreateModel(

@@ -19,6 +19,7 @@ class Image(models.Model):
 
     digest = models.CharField(primary_key=True, max_length=32, editable=False)
     content = models.BinaryField()
+    stored_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
         return self.digest
@@ -44,7 +45,7 @@ class Image(models.Model):
         except (OSError, SyntaxError):
             raise ValidationError(_("This is not a whole JPEG, PNG, WebP, GIF or AVIF picture.")) from None
         content = encoded.getvalue()
-        return cls.objects.get_or_create(
+        return cls.objects.update_or_create(
             digest=hashlib.sha256(content).hexdigest()[:32], defaults={"content": content}
         )[0]
 

@@ -13,14 +13,6 @@ GROUPS = {
         _("Homes"),
         {"listings.listing": "home", "listings.enquiry": "mail", "listings.sale": "receipt_long"},
     ),
-    "prices": (
-        _("Estimates"),
-        {
-            "listings.listingestimate": "price_check",
-            "listings.pricemodel": "target",
-            "listings.pricesettings": "settings",
-        },
-    ),
     "tourism": (
         _("Places"),
         {
@@ -33,6 +25,14 @@ GROUPS = {
     "recommender": (
         _("Recommendations"),
         {"recommender.scenario": "tune", "inspector": "troubleshoot", "recommender.trainingrun": "model_training"},
+    ),
+    "prices": (
+        _("Estimates"),
+        {
+            "listings.listingestimate": "price_check",
+            "listings.pricemodel": "target",
+            "listings.pricesettings": "settings",
+        },
     ),
     "data": (
         _("Data"),

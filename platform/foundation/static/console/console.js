@@ -44,6 +44,12 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
+// The theme names only the first of several files.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".field-uploads [type=file]")) return;
+  target.closest(".field-uploads").querySelector("[type=text]").value = [...target.files].map(({ name }) => name).join(", ");
+});
+
 document.addEventListener("click", ({ target }) => {
   if (!target.matches("[data-earlier]")) return;
   const photo = target.closest("li");
@@ -59,7 +65,18 @@ function nameControls() {
   }
 }
 
+// The theme's menu toggle, filter button and the like answer only to a mouse.
+function openToKeyboard() {
+  for (const control of document.querySelectorAll("#main :is(a:not([href]), span)[x-on\\:click]")) {
+    Object.assign(control, { role: "button", tabIndex: 0 });
+    if (control.textContent.trim() === "dock_to_right") control.ariaLabel = "Menu";
+    control.addEventListener("keydown", ({ key }) => key === "Enter" && control.click());
+  }
+  for (const icon of document.querySelectorAll(".help-tooltip")) icon.role = "img";
+}
+
 document.addEventListener("formset:added", nameControls);
+addEventListener("load", () => setTimeout(openToKeyboard));
 document.addEventListener("DOMContentLoaded", () => {
   nameControls();
   for (const pair of document.querySelectorAll(".pair")) if (pair.firstElementChild.value) hint(pair);

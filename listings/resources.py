@@ -39,7 +39,7 @@ class SaleFilter(CatalogFilter):
     }
     any_of = ListingFilter.any_of
 
-    q = None
+    q = None  # type: ignore[assignment]
     min_sold_at = DateFilter("sold_at", "gte", label="Sold on or after", input_formats=["%Y-%m-%d"])
     max_sold_at = DateFilter("sold_at", "lte", label="Sold on or before", input_formats=["%Y-%m-%d"])
 

@@ -20,6 +20,7 @@ from recommender.api import CatalogName, FreshEvent, Situation, seconds
 from recommender.learning.queries import CONTEXT_LABELS
 
 OUTCOMES = ("recorded", "duplicate", "refused")
+NO_CONTEXT = Situation.model_validate({})
 VISITOR = OpenApiParameter(
     "visitor", {"type": "string", "minLength": 1, "maxLength": 200}, "path", description="Your name for the visitor."
 )
@@ -34,7 +35,7 @@ class SentEvent(FreshEvent):
     context: Situation | None = pydantic.Field(None, description="As for a recommendation. No position is stored.")
 
     def new(self, item: int, partner: int) -> events.NewEvent:
-        situation = self.context or Situation()
+        situation = self.context or NO_CONTEXT
         context = situation.context()
         return events.NewEvent(
             self.catalog,
@@ -80,9 +81,9 @@ def record_batch(rows: list[dict[str, Any]], partner: int) -> list[dict[str, Any
     fresh = {fingerprint for fingerprint, _, _ in stored}
     attributed = {(served_list, item) for _, served_list, item in stored if served_list}
     for position, each in new.items():
-        results[position] = result = {"id": sent[position].id, "outcome": "duplicate"}
+        results[position] = {"id": sent[position].id, "outcome": "duplicate"}
         if each.fingerprint in fresh:
-            result.update(outcome="recorded", attributed=(each.served_list, each.item) in attributed)
+            results[position].update(outcome="recorded", attributed=(each.served_list, each.item) in attributed)
             if each.fingerprint:
                 fresh.remove(each.fingerprint)
     return [results[position] for position in range(len(rows))]
@@ -133,7 +134,9 @@ class StoredEvent(pydantic.BaseModel):
 class VisitorExport(pydantic.BaseModel):
     visitor: str
     events: list[StoredEvent] = pydantic.Field(description="Oldest first.")
-    other: dict[str, list[dict[str, Any]]] = pydantic.Field(description="Such as interests, as stored, by table.")
+    other: dict[str, list[dict[str, Any]]] = pydantic.Field(
+        description="Such as interests and served lists, as stored, by table."
+    )
 
 
 class Visitor(Endpoint):

@@ -21,7 +21,8 @@ def _tables() -> list[Any]:
 
 
 def export(visitor: uuid.UUID) -> dict[str, list[dict[str, Any]]]:
-    return {model._meta.model_name: list(model.objects.filter(visitor=visitor).values()) for model in _tables()}
+    rows = {model._meta.model_name: list(model.objects.filter(visitor=visitor).values()) for model in _tables()}
+    return rows | {"servedlist": list(ServedList.objects.filter(visitor=visitor).values("id", "time", "items"))}
 
 
 @transaction.atomic

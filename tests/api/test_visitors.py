@@ -84,6 +84,7 @@ def test_erasure_forgets_one_visitor_of_one_partner(agency, rival):
     for partner in (agency, rival):
         partner.post("events/", [view("a"), view("a", visitor="bob")])
     served = recommend(agency)
+    assert [each["id"] for each in agency.get("visitors/ann/")["other"]["servedlist"]] == [served["id"]]
     agency.delete("visitors/ann/")
     assert agency.get("visitors/ann/") == {"visitor": "ann", "events": [], "other": {}}
     assert ServedList.objects.get(id=served["id"]).visitor is None

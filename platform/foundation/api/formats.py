@@ -37,7 +37,7 @@ class Parser(BaseParser):
 
 
 def too_deep(body: Any) -> bool:
-    level = [[body]]
+    level: list[Any] = [[body]]
     for _ in range(MAX_DEPTH + 1):
         level = [
             inner

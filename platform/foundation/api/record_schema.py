@@ -27,7 +27,7 @@ TYPES: dict[Any, Any] = {
     models.Field: str,
 }
 Plain = str | float | bool
-ATTRIBUTES = Field(default_factory=dict, description="Further values by name. Others see only the published ones.")
+ATTRIBUTES: Any = Field(default_factory=dict, description="Further values by name. Others see only the published ones.")
 LOCKED = "Fields that the operator has edited. Your writes leave them as they are."
 ID = OpenApiParameter(
     "id", {"type": "string", "minLength": 1, "maxLength": 200}, "path", description="Percent-encoded."

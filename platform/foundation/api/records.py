@@ -118,7 +118,8 @@ def routes(resource: Resource) -> list[URLPattern]:
     name, (many, one) = resource.target.name, record_schema.operations(resource)
 
     def view(parent: type[Endpoint], operations: dict[str, Any]) -> Any:
-        return extend_schema_view(**operations)(type(parent.__name__, (parent,), {"resource": resource})).as_view()
+        bound: Any = type(parent.__name__, (parent,), {"resource": resource})
+        return extend_schema_view(**operations)(bound).as_view()
 
     return [
         path(f"{name}/", view(Records, many), name=f"api-{name}"),

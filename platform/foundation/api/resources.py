@@ -57,7 +57,7 @@ class Resource:
         )
 
     def shown(self, row: Row, partner: int) -> Row:
-        record = {name: None if row[stored] == "" else row[stored] for name, stored in self.stored.items()}
+        record: Row = {name: None if row[stored] == "" else row[stored] for name, stored in self.stored.items()}
         record["photos"] = [settings.SITE_URL + url if url[:1] == "/" else url for url in record["photos"]]
         mine, attributes = row["partner"] == partner, row["attributes"]
         if not mine:

@@ -31,7 +31,7 @@ class AutoSchema(openapi.AutoSchema):
         operation = super().get_operation(path, path_regex, path_prefix, method, registry)
         if not operation:
             return None
-        scope = self.view.scope_for(method)
+        scope = self.view.scope_for(method)  # type: ignore[attr-defined]
         operation["description"] = f"{operation.get('description', '')}\n\nScope: `{scope}`.".strip()
         failures = ALWAYS | (WITH_ID if "{" in path else {})
         if "requestBody" in operation:
@@ -44,6 +44,6 @@ class AutoSchema(openapi.AutoSchema):
         operation["responses"] = dict(sorted(operation["responses"].items()))
         return operation
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """Only the method's own docstring: a class's is written for developers of the site."""
         return openapi.get_doc(getattr(self.view, self.method.lower()))

@@ -34,7 +34,7 @@ class EnquiryAdmin(ModelAdmin):
     list_display = ["name", "subject", "opening", "agent_email", "created_at", "delivery"]
     list_filter = [Delivery, "created_at"]
     list_before_template = "admin/console/own_rows.html"
-    list_per_page = 50
+    list_per_page = 25
     search_fields = ["name", "email", "subject", "agent_email"]
     show_full_result_count = False
     fields = readonly_fields = ["name", "reply", "phone", "about", "text", "created_at", "agent_email", "mail"]

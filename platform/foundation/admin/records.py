@@ -59,7 +59,7 @@ class RecordAdmin(ImportedAdmin):
     }
     actions = [*ImportedAdmin.actions, "delete_selected"]
     ordering = ["-pk"]
-    list_per_page = 50
+    list_per_page = 25
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     warn_unsaved_form = True

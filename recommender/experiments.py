@@ -86,7 +86,7 @@ def results_of(experiment: Experiment) -> Results:
     sums = experiment.tallies.values("variant", "bucket").annotate(
         lists=Sum("followed"), clicks=Sum("clicked"), enquiries=Sum("enquired")
     )
-    groups = {variant: [row for row in sums if row["variant"] == variant] for variant in "ab"}
+    groups: dict[str, list[Any]] = {variant: [row for row in sums if row["variant"] == variant] for variant in "ab"}
 
     def compare(outcome: str) -> Comparison:
         return Comparison(

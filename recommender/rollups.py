@@ -1,6 +1,7 @@
 """Sum up served lists and the clicks on them by day, before they are pruned."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Max
@@ -84,7 +85,8 @@ def _next_day_with_lists(after: date | None) -> date | None:
 @transaction.atomic
 def _count(day: date, *, final: bool) -> None:
     start, end = _start(day), _start(day + timedelta(days=1))
-    values = {"day": day, "final": final, "start": start, "first": first_id_at(start), "next": first_id_at(end)}
+    values: dict[str, Any] = {"day": day, "final": final, "start": start}
+    values |= {"first": first_id_at(start), "next": first_id_at(end)}
     DailyResult.objects.filter(day=day).delete()
     Tally.objects.filter(day=day).delete()
     with connection.cursor() as cursor:

@@ -33,6 +33,9 @@ ADDRESS = ["address", "neighbourhood", ("postcode", "city")]
 
 
 class HomeForm(RecordForm):
+    class Meta:
+        help_texts = {"currency": _("A code such as EUR.")}
+
     def clean_currency(self) -> str:
         code = self.cleaned_data["currency"].upper()
         if code and not (len(code) == 3 and code.isascii() and code.isalpha()):

@@ -82,6 +82,7 @@ class BoostInline(StackedInline):
 
 class PinInline(TabularInline):
     model = Pin
+    hide_title = True
     extra = 0
     fields = ["key", "position", "item"]
     readonly_fields = ["item"]

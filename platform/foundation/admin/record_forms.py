@@ -93,7 +93,7 @@ class RecordForm(forms.ModelForm):
             values["photos"] = list(dict.fromkeys(filter(None, values["photos"] + added)))
             # A browser empties its file inputs when the form comes back with an error.
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data.setlist("photos", values["photos"])  # type: ignore[attr-defined]
+            self.data.setlist("photos", values["photos"])
         missing = [name for name in ("latitude", "longitude") if values.get(name, 0) is None]
         if len(missing) == 1:
             self.add_error(missing[0], _("A position needs both a latitude and a longitude."))

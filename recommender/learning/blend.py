@@ -14,7 +14,7 @@ from recommender.learning.method import Lesson, Method, Ranking, Reason
 from recommender.learning.queries import Query
 from recommender.learning.signals import Signals
 
-NEWCOMER_BOOST = 0.5
+NEWCOMER_BOOST = 0.4
 DISMISSAL_PENALTY = 3.0
 OTHER_MARKET_PENALTY = 100.0
 # A reason is given only if its signal passes the mark, and the first that does is given.

@@ -9,6 +9,7 @@ from recommender.learning import encoder, encoder_training, ranker, ranker_train
 from recommender.learning.arrays import Array, State, among, nest, part
 from recommender.learning.candidates import USUAL_COUNT
 from recommender.learning.items import Items
+from recommender.learning.log import Log
 from recommender.learning.method import Lesson
 from recommender.learning.queries import Pool, Query
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from recommender.learning.blend import Blend
 
 RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.2, 24_000, 30
-HIDDEN_SHARE = 0.1
+HIDDEN_SHARE, PERIODS = 0.1, 3
 HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
 
 
@@ -28,21 +29,29 @@ def fit(blend: type["Blend"], lesson: Lesson) -> State:
         return nest("encoder", encoder.initial_state(items, lesson.seed))
 
     # Some items are struck from the earlier events, so that the ranker meets new ones as often as a site does.
-    earlier, hidden = log[: cases[0]], random.random(len(items)) < HIDDEN_SHARE
-    earlier = earlier[~hidden[earlier.rows]]
-    staged = _as_if_new(items, hidden, log.times[cases[0]])
+    hidden = random.random(len(items)) < HIDDEN_SHARE
+
+    def before(event: int) -> Log:
+        return log[np.flatnonzero(~hidden[log.rows[:event]])]
+
     weights = encoder_training.train(
         items,
-        earlier,
+        before(cases[0]),
         encoder.initial_state(items, lesson.seed),
-        passes=6,
+        passes=4,
         half_life=0.3,
         seed=lesson.seed,
-        report=lambda share: lesson.report(0.5 * share, "Training the session encoder"),
+        report=lambda share: lesson.report(0.4 * share, "Training the session encoder"),
     )
-    state = nest("encoder", weights) | nest("statistics", statistics.count(staged, earlier))
-    inputs = blend(staged, lesson.advisor, state)
-    examples = _examples(inputs, lesson, cases, random)
+    state, batches = nest("encoder", weights), []
+    # Counting afresh for each period keeps the counts about as recent as they are in service.
+    for number, period in enumerate(np.array_split(cases, PERIODS)):
+        lesson.report(0.4 + 0.4 * number / PERIODS, "Replaying recent visits for the ranker")
+        staged = _as_if_new(items, hidden, log.times[period[0]])
+        counts = statistics.count(staged, before(period[0]))
+        inputs = blend(staged, lesson.advisor, state | nest("statistics", counts))
+        batches.append(_examples(inputs, lesson, period, random))
+    examples = ranker_training.Examples(*map(np.concatenate, zip(*batches, strict=True)))
     if len(examples.signals) >= MIN_RANKER_CASES // 2:
         lesson.report(0.8, "Training the ranker")
         prior = ranker.prior_weights(inputs.signals.names, lesson.advisor)
@@ -81,7 +90,7 @@ def _examples(inputs: "Blend", lesson: Lesson, cases: Array, random: np.random.G
     offsets, seen = np.full((len(cases), width), -np.inf, np.float32), np.zeros((len(cases), width), bool)
     likely = inputs.signals.names.index("encoder")
     kept = []
-    for number, event in enumerate(cases.tolist()):
+    for event in cases.tolist():
         query = Query(log.history_before(event), log.context_of(event), pool, exclude_seen=False)
         rows, table = inputs.measure(query, USUAL_COUNT)
         (real,) = np.nonzero(rows == log.rows[event])
@@ -95,7 +104,5 @@ def _examples(inputs: "Blend", lesson: Lesson, cases: Array, random: np.random.G
             offsets[at, :size] = 0
             offsets[at, 1 + HARD_NEGATIVES : size] = np.log(max(len(rest) / OTHER_NEGATIVES, 1))
             kept.append(event)
-        if number % 2000 == 0:
-            lesson.report(0.5 + 0.3 * number / len(cases), "Replaying recent visits for the ranker")
     count = len(kept)
     return ranker_training.Examples(signals[:count], offsets[:count], seen[:count], np.sqrt(log.strengths[kept]))

@@ -13,9 +13,9 @@ from recommender.learning.signals import Evidence, fade
 from recommender.learning.statistics import POPULARITY, Statistics
 
 QUOTAS = {"neighbours": 60, "co-visits": 40, "history": 40, "nearby": 20, "new": 10, "popular": 10}
-USUAL_COUNT = 30  # longer lists get larger quotas
+USUAL_COUNT, LONG_HISTORY = 30, 50
 RANK_ALL_UP_TO = 400
-CO_VISIT_EVENTS = 20
+CO_VISIT_EVENTS = 30
 Market = tuple[int, ...] | None
 
 
@@ -36,7 +36,9 @@ class Candidates:
             )
         if len(query.pool.rows) <= max(RANK_ALL_UP_TO, count):
             return query.allowed_rows(), evidence
-        quotas = {source: quota * max(count, USUAL_COUNT) // USUAL_COUNT for source, quota in self.quotas.items()}
+        # Longer lists need more candidates, and so do visitors whose long history points many ways.
+        scale = max(count / USUAL_COUNT, min(1 + len(history) / LONG_HISTORY, 2.5))
+        quotas = {source: int(quota * scale) for source, quota in self.quotas.items()}
         market = tuple(self.items.markets[history.rows[-1]].tolist()) if len(history) else None
         rows = distinct(np.concatenate([advisor.candidates(query), *self._sources(query, market, evidence, quotas)]))
         rows = rows[query.allows(rows)]
@@ -59,7 +61,7 @@ class Candidates:
             found.append(self.encoder.space.nearest(evidence.vector, query, quotas["neighbours"], known))
         if evidence.together is not None and evidence.together_scores is not None:
             open_ = query.pool.mask[evidence.together] & ~among(evidence.together, known)
-            scores = evidence.together_scores[1:, open_].sum(0)
+            scores = evidence.together_scores[1:3, open_].sum(0)
             found.append(evidence.together[open_][best(scores, quotas["co-visits"])])
         if len(history) and not query.exclude_seen:
             visits = np.bincount(query.seen.searchsorted(history.rows), evidence.fading[1:].sum(0))

@@ -14,9 +14,9 @@ from recommender.learning.log import Log
 
 BATCH = 512
 FULL_SOFTMAX_UP_TO, SAMPLED_NEGATIVES = 5000, 1024
-ID_DROPOUT, INPUT_DROPOUT = 0.2, 0.15
-LEARNING_RATE = 0.006
-CASES_WORTH_REPEATING = 1_200_000  # a longer log gets fewer passes, down to one
+ID_DROPOUT, TOKEN_DROPOUT, INPUT_DROPOUT = 0.2, 0.2, 0.15
+LEARNING_RATE = 0.004
+CASES_WORTH_REPEATING = 200_000  # a longer log gets fewer passes, down to a quarter of them
 
 
 def train(
@@ -29,9 +29,10 @@ def train(
         return start
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    passes = min(passes, max(passes / 6, passes / 6 * CASES_WORTH_REPEATING / len(cases)))
-    odds = ((0.25 + log.recency(half_life)) * np.sqrt(log.strengths))[cases].astype(float)
-    drawn = random.choice(cases, max(int(passes * len(cases)), 1), p=odds / odds.sum())
+    novelty = log.novelty()[cases]
+    passes *= min(1, max(0.25, CASES_WORTH_REPEATING / novelty.sum()))
+    odds = ((0.25 + log.recency(half_life)) * np.sqrt(log.strengths))[cases].astype(float) * novelty
+    drawn = random.choice(cases, max(int(passes * novelty.sum()), 1), p=odds / odds.sum())
 
     def tensor(array: np.ndarray, dtype: torch.dtype | None = None) -> torch.Tensor:
         return torch.tensor(np.ascontiguousarray(array), dtype=dtype, device=device)
@@ -67,8 +68,9 @@ def train(
             # Hiding ids at random teaches the tokens to stand alone, as they must for a new item.
             own = functional.embedding(needed, ids, sparse=True)
             own = own * (torch.rand(len(needed), 1, device=device) > ID_DROPOUT)
+            shares = functional.dropout(token_weights[needed], TOKEN_DROPOUT)
             content = functional.embedding_bag(
-                tokens[needed], weights["tokens"], per_sample_weights=token_weights[needed], mode="sum", padding_idx=0
+                tokens[needed], weights["tokens"], per_sample_weights=shares, mode="sum", padding_idx=0
             )
             vectors = unit(content + own)
             history = torch.zeros_like(earlier).masked_scatter(known, where[len(choices) :])

@@ -27,8 +27,7 @@ class Replay:
 
 def first_visits(log: Log, events: Array) -> Array:
     """Those of the events whose item was new to their visitor."""
-    pairs = np.unique(log.visitors, return_inverse=True)[1] * (int(log.rows.max(initial=0)) + 1) + log.rows
-    return np.intersect1d(events, np.unique(pairs, return_index=True)[1])
+    return events[log.earlier_visits[events] == 0]
 
 
 def replay(method: Method, log: Log, events: Array, on_offer: Array, *, exclude_seen: bool) -> Replay:

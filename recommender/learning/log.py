@@ -55,6 +55,20 @@ class Log:
         grouped = self.visitors[self.by_visitor]
         return self.place - grouped.searchsorted(grouped)[self.place]
 
+    @cached_property
+    def earlier_visits(self) -> Array:
+        """How often each event's visitor had met its item before."""
+        order = np.lexsort((self.rows, self.visitors))
+        fresh = np.ones(len(self), bool)
+        fresh[1:] = (np.diff(self.visitors[order]) != 0) | (np.diff(self.rows[order]) != 0)
+        steps, visits = np.arange(len(self)), np.empty(len(self), np.int32)
+        visits[order] = steps - np.maximum.accumulate(steps * fresh)
+        return visits
+
+    def novelty(self) -> Array:
+        """A weight that falls with each return, so that one visitor's daily round does not drown others' choices."""
+        return 1 / (1 + self.earlier_visits.astype(np.float32))
+
     def recency(self, half_life: float) -> Array:
         """A weight that halves with every `half_life` share of the log. Old logs thus train as well as fresh ones."""
         return np.exp2(np.linspace(-1 / half_life, 0, len(self), dtype=np.float32))

@@ -13,6 +13,13 @@ DUAL_LSTM_PATHS = {
 }
 # For `evaluate`. A scenario cannot select these unless its catalog lists them too.
 EVALUATION_PATHS = {
+    "no-model": "recommender.learning.ablations.NoModel",
+    "without-encoder": "recommender.learning.ablations.WithoutEncoder",
+    "without-co-visits": "recommender.learning.ablations.WithoutCoVisits",
+    "without-content": "recommender.learning.ablations.WithoutContent",
+    "without-popularity-and-age": "recommender.learning.ablations.WithoutPopularityAndAge",
+    "without-distance": "recommender.learning.ablations.WithoutDistance",
+    "without-habits": "recommender.learning.ablations.WithoutHabits",
     "popular": "recommender.learning.papers.clicks.Popular",
     "attribute-match": "recommender.learning.papers.baselines.AttributeMatch",
     "s-pop": "recommender.learning.papers.baselines.SessionPopular",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recommender.learning.arrays import Array, among, best, distinct
+from recommender.learning.arrays import Array, among, best, distinct, unit
 from recommender.learning.items import Items
 from recommender.learning.queries import Query
 
@@ -14,6 +14,30 @@ if TYPE_CHECKING:
     from scipy.spatial import cKDTree
 
 MAX_FETCH = 1000  # the most that pgvector's HNSW index returns
+SCANNED_UP_TO, CELLS_PROBED = 20_000, 6
+
+
+class Cells:
+    """A rough index in memory, for vectors that are not in pgvector yet: look only in the most promising cells."""
+
+    def __init__(self, vectors: Array) -> None:
+        random, count = np.random.default_rng(0), int(len(vectors) ** 0.5)
+        sample = vectors[random.choice(len(vectors), 30 * count, replace=False)]
+        self.centres = sample[:count].copy()
+        for _ in range(4):
+            np.add.at(self.centres, self._cells_of(sample), sample)
+            self.centres = unit(self.centres)
+        cells = self._cells_of(vectors)
+        self.rows = np.argsort(cells, kind="stable")
+        self.vectors, self.starts = vectors[self.rows], cells[self.rows].searchsorted(np.arange(count + 1)).tolist()
+
+    def _cells_of(self, vectors: Array) -> Array:
+        return np.concatenate([(part @ self.centres.T).argmax(1) for part in np.array_split(vectors, 50)])
+
+    def __call__(self, vector: Array, count: int) -> Array:
+        spans = [slice(*self.starts[cell : cell + 2]) for cell in best(self.centres @ vector, CELLS_PROBED).tolist()]
+        scores = np.concatenate([self.vectors[span] @ vector for span in spans])
+        return np.concatenate([self.rows[span] for span in spans])[best(scores, count)]
 
 
 class Space:
@@ -26,6 +50,8 @@ class Space:
     def nearest(self, vector: Array, query: Query, count: int, barred: Array | None = None) -> Array:
         """Up to `count` allowed rows with the largest inner product, best first."""
         pool, barred = query.pool, query.barred if barred is None else barred
+        if not self.index and len(self.vectors) > SCANNED_UP_TO:
+            self.index = Cells(self.vectors)
         if self.index and not pool.narrow:
             found = self.index(vector, min(int((count + len(barred)) / pool.share), MAX_FETCH))
             if len(self.items.changed):

@@ -1,6 +1,6 @@
 """Train the ranker to put each case's real item above the other candidates."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,12 +10,11 @@ from recommender.learning.arrays import Array, State
 from recommender.learning.devices import training_device
 
 FIRST, SECOND = 64, 32
-BATCH, PASSES, LEARNING_RATE = 128, 8, 0.004
+BATCH, PASSES, LEARNING_RATE, DECAY = 128, 6, 0.008, 0.6
 CASES_FOR_A_NETWORK = 1500  # with fewer, only the linear weights move
 
 
-@dataclass
-class Examples:
+class Examples(NamedTuple):
     """Cases by candidates, the real item first."""
 
     signals: Array
@@ -27,10 +26,7 @@ class Examples:
 def train(examples: Examples, prior: Array, seed: int) -> State:
     device, count = training_device(), len(examples.signals)
     torch.manual_seed(seed)
-    signals, offsets, seen, case_weights = (
-        torch.as_tensor(array, device=device)
-        for array in (examples.signals, examples.offsets, examples.seen, examples.weights)
-    )
+    signals, offsets, seen, case_weights = (torch.as_tensor(array, device=device) for array in examples)
     real = signals[:: count // 2000 + 1][offsets[:: count // 2000 + 1].isfinite()]
     centre, spread = real.mean(0), real.std(0)
     # A signal that never varied has nothing to teach, so it keeps its prior weight and feeds no random ones.
@@ -55,7 +51,7 @@ def train(examples: Examples, prior: Array, seed: int) -> State:
             folded |= {"first": first, "first_bias": learned["first_bias"] - centre @ first}
         return folded
 
-    optimiser = torch.optim.AdamW(learned.values(), LEARNING_RATE, weight_decay=0.1, fused=True)
+    optimiser = torch.optim.AdamW(learned.values(), LEARNING_RATE, weight_decay=DECAY, fused=True)
     batches = torch.cat([torch.randperm(count, device=device) for _ in range(PASSES)]).split(BATCH)
     for step, batch in enumerate(batches):
         logits = ranker.score(signals[batch], weights()) + offsets[batch]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.learning.advice import Advisor
-from recommender.learning.arrays import Array
+from recommender.learning.arrays import Array, among
 from recommender.learning.clock import DAY, HOUR
 from recommender.learning.encoder import Encoder, token_weights
 from recommender.learning.items import Items
@@ -22,15 +22,17 @@ GROUPS = {
     "age": ("fresh", "age", "not_yet_listed"),
     "timing": ("usual_time",),
     "visitor": ("history_length", "time_since_last", "just_now", "returns"),
+    "last item": ("last_popular_ever", "last_popular_lately", "listed_apart"),
     "encoder": ("encoder", "encoder_behind", "like_last", "like_recent", "like_all"),
-    "co-visits": ("with_last", "with_recent", "with_all"),
+    "co-visits": ("with_last", "with_recent", "with_all", "with_any", "follows_last"),
     "text": ("shares_last", "shares_recent", "shares_all"),
     "attributes": ("matches_last", "matches_recent", "matches_all"),
     "market": ("same_deal", "same_town"),
     "distance": ("near_last", "near_recent", "near_all", "near_any", "around_all", "near_you"),
     "habits": (
         *("seen", "visits", "visits_lately", "visits_recent", "visits_at_this_hour", "visits_at_this_minute"),
-        *("visits_on_such_days", "visits_after_last", "was_last", "time_since_visit", "visited_today"),
+        *("visits_on_such_days", "visits_after_last", "visits_this_week", "visits_a_week_apart"),
+        *("visits_soon_after_last", "visits_after_such_a_gap", "was_last", "time_since_visit", "visited_today"),
     ),
 }
 
@@ -58,6 +60,7 @@ def names_by_group(items: Items, advisor: Advisor) -> dict[str, tuple[str, ...]]
         "each attribute": (
             *(f"same {name}" for name in [*schema.labels, *schema.numbers]),
             *(f"far in {name}" for name in schema.numbers),
+            *(f"more {name} than the last" for name in schema.numbers),
         ),
         "catalog": tuple(advisor.signal_weights),
     }
@@ -88,6 +91,9 @@ class Signals:
             length, gap = len(query.history), max(now - query.history.times[-1], 0) / HOUR
             about = np.log([length, 1 + gap, 1 + 1 / (gap + 0.2), length / len(query.seen)])
             table[lines["visitor"]] = about[:, None]
+            last = query.history.rows[-1]
+            table[lines["last item"]][:2] = self.statistics.popularity[last, :2, None]
+            table[lines["last item"]][2] = np.fmax(np.log1p(abs(self.listed_at[rows] - self.listed_at[last]) / DAY), 0)
             self._learned(table, rows, evidence)
             self._content(table, query, rows, evidence.fading[:, -RECENT:])
             if not query.exclude_seen:
@@ -128,10 +134,12 @@ class Signals:
             shares = (fading @ same.reshape(len(recent), -1).astype(np.float32)).reshape(3, fields, -1)
             table[self.lines["attributes"]] = shares.sum(1) / fields
             out[:fields] = (shares[1] + shares[2]) / 2
-        if items.ranks.shape[1]:
-            gaps = abs(items.ranks[recent[-8:], :, None] - items.ranks[rows].T)
-            gaps[np.isnan(gaps)] = 1 / 3  # as far apart as two values are on average
-            out[fields:] = (fading[1, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
+        if numbers := items.ranks.shape[1]:
+            steps = items.ranks[rows].T - items.ranks[recent[-8:], :, None]
+            unknown, gaps = np.isnan(steps), abs(steps)
+            gaps[unknown], steps[unknown] = 1 / 3, 0  # as far apart as two values are on average
+            out[fields:-numbers] = (fading[1, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
+            out[-numbers:] = steps[-1] / (gaps[-1] + 0.05)
 
     def _distance(self, out: Array, query: Query, rows: Array, evidence: Evidence) -> None:
         points = self.items.points[rows]
@@ -147,21 +155,24 @@ class Signals:
 
     def _habits(self, out: Array, query: Query, rows: Array, hours: Array, weekends: Array) -> None:
         history = query.history
-        visits = rows[:, None] == history.rows
-        seen = visits.any(1)
-        visits, days = visits[seen], np.maximum(query.context.time - history.times, 0) / DAY
+        seen = among(rows, query.seen)
+        visits, days = rows[seen, None] == history.rows, np.maximum(query.context.time - history.times, 0) / DAY
         apart = 12 - abs(12 - abs(hours[:-1] - hours[-1]))
         alike, lately = weekends[:-1] == weekends[-1], np.exp2(-days / 30) + 0.1
         after_last = np.r_[False, history.rows[:-1] == history.rows[-1]] * lately
         at_hour = lately * (0.3 + 0.7 * alike)
         weights = [np.ones(len(days)), lately, FADING[1, -len(days) :], at_hour * np.exp(-(apart**2) / 8)]
         weights += [at_hour * np.exp(-2 * apart**2), lately * alike, after_last]
+        gaps = np.log(np.abs(np.diff(history.times, prepend=0, append=query.context.time)) + 600)
+        weights += [np.exp2(-days / 4), lately * np.exp(-((3.5 - abs(3.5 - days % 7)) ** 2) * 30) * (days > 1)]
+        such_a_gap = np.exp(-((gaps[:-1] - gaps[-1]) ** 2))
+        weights += [after_last * such_a_gap * np.exp(-(apart**2) / 18), lately * such_a_gap]
         stacked = np.array(weights, np.float32)
         since = np.where(visits, days, np.inf).min(1)
         out[0] = seen
-        out[1:8, seen] = np.log1p(30 * (stacked @ visits.T) / (stacked.sum(1, keepdims=True) + 0.5))
-        out[8] = rows == history.rows[-1]
-        out[9, seen], out[10, seen] = np.log1p(since * 24) / 2, np.exp(-3 * since)
+        out[1:-3, seen] = np.log1p(30 * (stacked @ visits.T) / (stacked.sum(1, keepdims=True) + 0.5))
+        out[-3] = rows == history.rows[-1]
+        out[-2, seen], out[-1, seen] = np.log1p(since * 24) / 2, np.exp(-3 * since)
 
 
 FAR_KM = 200

@@ -19,13 +19,13 @@ def count(items: Items, log: Log, views: Array | None = None) -> State:
     clicks = np.bincount(log.rows, minlength=size)
     anonymous = np.zeros(size) if views is None else views
 
-    def rate(half_life: float) -> Array:
-        weights = log.recency(half_life) * log.strengths
+    def rate(half_life: float, counted: Array | float = 1) -> Array:
+        weights = log.recency(half_life) * log.strengths * counted
         sums = np.bincount(log.rows, weights, size) + anonymous
         return np.log1p(4 * size * sums / (sums.sum() + size / 4))
 
-    pairs = np.unique(np.unique(log.visitors, return_inverse=True)[1] * size + log.rows)
-    audience = np.bincount(pairs % max(size, 1), minlength=size)
+    first = log.earlier_visits == 0
+    audience = np.bincount(log.rows[first], minlength=size)
     first_click = np.full(size, np.inf)
     first_click[log.rows[::-1]] = log.times[::-1]
     since = np.fmin(np.where(np.isnan(items.listed_at), items.added_at, items.listed_at), first_click)
@@ -33,9 +33,9 @@ def count(items: Items, log: Log, views: Array | None = None) -> State:
     exposure = (len(log) - log.times.searchsorted(since)) / max(size, 1)
     columns = {
         "popular_ever": rate(1),
-        "popular_lately": rate(0.1),
+        "popular_lately": rate(0.1, log.novelty()),
         "popular_now": rate(0.015),
-        "audience": np.log1p(4 * size * audience / (audience.sum() + size / 4)),
+        "audience": rate(0.5, first),
         "loyalty": np.log((clicks + 1) / (audience + 1)),
         "unclicked": clicks == 0,
         "unexposed": 1 / (1 + exposure),
@@ -70,22 +70,28 @@ def _together(log: Log, size: int) -> State:
 
     order = log.by_visitor
     rows, depth = log.rows[order].astype(np.int32), log.depth[order]
-    weights = ((0.1 + log.recency(0.2)) * np.sqrt(log.strengths))[order]
-    forwards = sparse.csr_array((size, size), dtype=np.float32)
-    for gap in range(1, REACH + 1):
+    weights = ((0.1 + log.recency(0.2)) * np.sqrt(log.strengths) * log.novelty())[order]
+
+    def pairs(gap: int) -> sparse.csr_array:
         later = np.flatnonzero(depth >= gap)
         later = later[rows[later] != rows[later - gap]]
-        forwards += sparse.csr_array((weights[later] / np.float32(gap), (rows[later - gap], rows[later])), (size, size))
+        return sparse.csr_array((weights[later] / np.float32(gap), (rows[later - gap], rows[later])), (size, size))
+
+    forwards = next_ones = pairs(1)
+    for gap in range(2, REACH + 1):
+        forwards = forwards + pairs(gap)
     both = (forwards + BACKWARDS * forwards.T).tocsr()
     owners = np.repeat(np.arange(size, dtype=np.int32), np.diff(both.indptr))
-    # Damping keeps one visitor's daily round from outweighing many visitors' single choices.
     both.data = both.data**0.8
     shares = both.data / (both.sum(1)[owners] + 1)
     order = np.argsort(owners - shares.astype(float))
     kept = order[np.arange(len(order)) - both.indptr[owners] < NEIGHBOURS_KEPT]
+    owners, others = owners[kept], both.indices[kept].astype(np.int32)
+    following = next_ones[owners, others] / (next_ones.sum(1)[owners] + 1) if len(kept) else np.zeros(0)
     return {
-        "starts": np.r_[0, np.cumsum(np.bincount(owners[kept], minlength=size))],
-        "others": both.indices[kept].astype(np.int32),
+        "starts": np.r_[0, np.cumsum(np.bincount(owners, minlength=size))],
+        "others": others,
+        "following": following.astype(np.float16),
         "shares": shares[kept].astype(np.float32),
     }
 
@@ -94,6 +100,7 @@ class Statistics:
     def __init__(self, state: State) -> None:
         self.popularity, self.timing, self.first_click = state["popularity"], state["timing"], state["first_click"]
         self.starts, self.others, self.shares = state["starts"], state["others"], state["shares"]
+        self.following = state["following"]
 
     def extend(self, size: int) -> None:
         """Make room for items that came after the counting. They have had no clicks and no exposure."""
@@ -104,15 +111,22 @@ class Statistics:
         self.starts = np.pad(self.starts, (0, size - known), mode="edge")
 
     def viewed_with(self, rows: Array, weights: Array) -> tuple[Array, Array]:
-        """Items viewed with any of `rows`, ascending, and a line of scores for each line of `weights`."""
+        """Items viewed with any of `rows`, ascending, with a line of scores for each line of `weights`.
+
+        Two more lines follow: the strongest single link, and how often the item comes right after the last row.
+        """
         starts = self.starts[rows]
         lengths = self.starts[rows + 1] - starts
         sources = np.repeat(np.arange(len(rows)), lengths)
         if not len(sources):
-            return NO_ROWS, np.zeros((len(weights), 0), np.float32)
+            return NO_ROWS, np.zeros((len(weights) + 2, 0), np.float32)
         entries = np.arange(len(sources)) + (starts - lengths.cumsum() + lengths)[sources]
         others = self.others[entries]
         found = distinct(others)
         table = np.zeros((len(rows), len(found)), np.float32)
-        table[sources, found.searchsorted(others)] = self.shares[entries]
-        return found.astype(np.int64), weights @ table
+        columns, last = found.searchsorted(others), len(others) - lengths[-1]
+        table[sources, columns] = self.shares[entries]
+        scores = np.zeros((len(weights) + 2, len(found)), np.float32)
+        scores[:-2], scores[-2] = weights @ table, table.max(0)
+        scores[-1, columns[last:]] = self.following[entries[last:]]
+        return found.astype(np.int64), scores

@@ -21,8 +21,9 @@ def _tables() -> list[Any]:
 
 
 def export(visitor: uuid.UUID) -> dict[str, list[dict[str, Any]]]:
-    rows = {model._meta.model_name: list(model.objects.filter(visitor=visitor).values()) for model in _tables()}
-    return rows | {"servedlist": list(ServedList.objects.filter(visitor=visitor).values("id", "time", "items"))}
+    tables = {model._meta.model_name: model.objects.values() for model in _tables()}
+    tables["servedlist"] = ServedList.objects.values("id", "time", "items")
+    return {name: list(rows.filter(visitor=visitor)) for name, rows in tables.items()}
 
 
 @transaction.atomic

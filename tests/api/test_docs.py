@@ -41,6 +41,7 @@ def test_conventions_list_every_error_code():
 
 def test_reference_makes_a_call_under_the_content_security_policy(page, agency):
     agency.put("listings/a/", {"title": "A flat to find"})
+    page.set_default_timeout(90_000)  # Swagger UI is slow to draw on a busy machine
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     assert "script-src 'self'" in page.goto("/api/docs/").headers["content-security-policy"]

@@ -129,8 +129,8 @@ def page(request: HttpRequest) -> HttpResponse:
         ask.context, ask.filters = form.context(), form.cleaned_data["filters"]
         try:
             context["answer"] = answer = recommend(ask)
-            context["results"] = explained(scenario, answer.results)
-            for row in context["results"]:
+            context["results"] = rows = explained(scenario, answer.results)
+            for row in rows:
                 row["viewed"] = address([*steps, f"view:{row['result'].key}"])
         except ValidationError as error:
             form.add_error(None, error.messages)

@@ -23,7 +23,7 @@ LABELS = {
     "mrr@20": _("MRR@20, %"),
     "count": _("prices tested"),
     "median_error": _("median error, %"),
-    "in_range": _("within the 80% range, %"),
+    "in_range": _("in range, %"),
     **{name: name.upper() for name in ("cod", "prd", "prb")},
 }
 
@@ -42,11 +42,14 @@ def overview() -> list[dict[str, Any]]:
     ]
 
 
-def figures(metrics: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in metrics.items():
+def figures(metrics: Mapping[str, Any], heading: str = "") -> Iterator[tuple[str, list[tuple[Any, Any]]]]:
+    """Under their headings: prices have a set for each market."""
+    groups = {name: value for name, value in metrics.items() if isinstance(value, dict)}
+    if own := [(LABELS.get(name, name.replace("_", " ")), metrics[name]) for name in metrics if name not in groups]:
+        yield heading, own
+    for name, group in groups.items():
         if name != "against":
-            label = prefix + str(LABELS.get(name, name.replace("_", " ")))
-            yield from figures(value, f"{label}: ") if isinstance(value, dict) else [(label, value)]
+            yield from figures(group, name)
 
 
 def matches(metrics: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -83,13 +83,8 @@ class RecordAdmin(ImportedAdmin):
     def position(self, record: Record) -> str:
         """Without a position of its own, the map opens where the latest record is."""
         placed = None if None in (record.latitude, record.longitude) else record
-        near = (
-            placed
-            or self.model._default_manager.exclude(latitude=None)
-            .exclude(longitude=None)
-            .only("latitude", "longitude")
-            .last()
-        )
+        positioned = self.model._default_manager.filter(latitude__isnull=False, longitude__isnull=False)
+        near: Any = placed or positioned.only("latitude", "longitude").last()
         centre = near and [round(degrees, 6 if placed else 1) for degrees in (near.latitude, near.longitude)]
         context = {"centre": centre, "zoom": 15 if placed else 11, "form": f"{self.opts.model_name}_form"}
         return render_to_string("admin/console/widgets/position.html", context)

@@ -30,7 +30,7 @@ class Notice:
 
 
 def notices_for(user: Any) -> list[Notice]:
-    found = []
+    found: list[Notice] = []
     if user.has_perm("recommender.view_trainingrun"):
         found += background_work()
     if user.has_perm("listings.view_enquiry"):

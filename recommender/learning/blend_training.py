@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from recommender.learning.blend import Blend
 
 RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.2, 24_000, 30
+RETURNS_KEPT = 0.4
 HIDDEN_SHARE, PERIODS = 0.1, 3
 HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
 
@@ -24,7 +25,10 @@ HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
 def fit(blend: type["Blend"], lesson: Lesson) -> State:
     items, log, random = lesson.items, lesson.log, np.random.default_rng(lesson.seed)
     cases = log.cases()
-    cases = cases[len(cases) - min(int(len(cases) * RANKER_SHARE), RANKER_CASES) :]
+    wanted = min(int(len(cases) * RANKER_SHARE), RANKER_CASES)
+    # Returns to a known item are quickly learned. Thinning them makes room for more first visits.
+    cases = cases[(log.earlier_visits[cases] == 0) | (random.random(len(cases)) < RETURNS_KEPT)]
+    cases = cases[len(cases) - min(wanted, len(cases) // 2) :]
     if len(cases) < MIN_RANKER_CASES:
         return nest("encoder", encoder.initial_state(items, lesson.seed))
 
@@ -105,4 +109,5 @@ def _examples(inputs: "Blend", lesson: Lesson, cases: Array, random: np.random.G
             offsets[at, 1 + HARD_NEGATIVES : size] = np.log(max(len(rest) / OTHER_NEGATIVES, 1))
             kept.append(event)
     count = len(kept)
-    return ranker_training.Examples(signals[:count], offsets[:count], seen[:count], np.sqrt(log.strengths[kept]))
+    weights = np.sqrt(log.strengths[kept]) / np.where(seen[:count, 0], RETURNS_KEPT, 1).astype(np.float32)
+    return ranker_training.Examples(signals[:count], offsets[:count], seen[:count], weights)

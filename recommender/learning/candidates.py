@@ -9,13 +9,14 @@ from recommender.learning.encoder import Encoder
 from recommender.learning.items import Items
 from recommender.learning.neighbours import Map
 from recommender.learning.queries import Query
-from recommender.learning.signals import Evidence, fade
+from recommender.learning.signals import Evidence
 from recommender.learning.statistics import POPULARITY, Statistics
+from recommender.learning.tastes import RECENT, TIMELY, Taste
 
 QUOTAS = {"neighbours": 60, "co-visits": 40, "history": 40, "nearby": 20, "new": 10, "popular": 10}
 USUAL_COUNT, LONG_HISTORY = 30, 50
 RANK_ALL_UP_TO = 400
-CO_VISIT_EVENTS = 30
+CO_VISIT_ITEMS = 50
 Market = tuple[int, ...] | None
 
 
@@ -26,13 +27,13 @@ class Candidates:
         self.quotas = QUOTAS
 
     def find(self, query: Query, count: int, advisor: Advisor) -> tuple[Array, Evidence]:
-        history, context, evidence = query.history, query.context, Evidence(fade(query))
+        history, context, evidence = query.history, query.context, Evidence(Taste.of(query, self.items.clock))
         if context.latitude is not None and context.longitude is not None:
             evidence.position = to_points(context.latitude, context.longitude)
         if len(history):
             evidence.vector, evidence.summary = self.encoder.read(history)
             evidence.together, evidence.together_scores = self.statistics.viewed_with(
-                history.rows[-CO_VISIT_EVENTS:], evidence.fading[:, -CO_VISIT_EVENTS:]
+                evidence.taste.rows[-CO_VISIT_ITEMS:], evidence.taste.weights[:, -CO_VISIT_ITEMS:]
             )
         if len(query.pool.rows) <= max(RANK_ALL_UP_TO, count):
             return query.allowed_rows(), evidence
@@ -61,11 +62,10 @@ class Candidates:
             found.append(self.encoder.space.nearest(evidence.vector, query, quotas["neighbours"], known))
         if evidence.together is not None and evidence.together_scores is not None:
             open_ = query.pool.mask[evidence.together] & ~among(evidence.together, known)
-            scores = evidence.together_scores[1:3, open_].sum(0)
+            scores = evidence.together_scores[RECENT : TIMELY + 1, open_].sum(0)
             found.append(evidence.together[open_][best(scores, quotas["co-visits"])])
         if len(history) and not query.exclude_seen:
-            visits = np.bincount(query.seen.searchsorted(history.rows), evidence.fading[1:].sum(0))
-            found.append(query.seen[best(visits, quotas["history"])])
+            found.append(evidence.taste.rows[best(evidence.taste.weights[RECENT:].sum(0), quotas["history"])])
         centre, quota = evidence.position, 3 * quotas["nearby"]
         if centre is None and len(history):
             centre, quota = self.items.points[history.rows[-1]], quotas["nearby"]

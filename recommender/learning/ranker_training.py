@@ -11,6 +11,7 @@ from recommender.learning.devices import training_device
 
 FIRST, SECOND = 64, 32
 BATCH, PASSES, LEARNING_RATE, DECAY = 128, 6, 0.008, 0.6
+FIRST_VISIT_WEIGHT = 2.0
 CASES_FOR_A_NETWORK = 1500  # with fewer, only the linear weights move
 
 
@@ -58,7 +59,7 @@ def train(examples: Examples, prior: Array, seed: int) -> State:
         losses = logits.logsumexp(1) - logits[:, 0]
         # Most lists leave out what the visitor has seen, so a first visit is also ranked among the unseen alone.
         among_unseen = logits.masked_fill(seen[batch], -1e4).logsumexp(1) - logits[:, 0]
-        losses = losses + among_unseen * ~seen[batch, 0]
+        losses = losses + FIRST_VISIT_WEIGHT * among_unseen * ~seen[batch, 0]
         (losses * case_weights[batch]).mean().backward()
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1, 2 * (1 - step / len(batches)))
         optimiser.step()

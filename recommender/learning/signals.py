@@ -9,14 +9,11 @@ from recommender.learning.arrays import Array, among
 from recommender.learning.clock import DAY, HOUR
 from recommender.learning.encoder import Encoder, token_weights
 from recommender.learning.items import Items
-from recommender.learning.queries import HISTORY_LIMIT, Query
+from recommender.learning.queries import Query
 from recommender.learning.statistics import POPULARITY, Statistics, slot
+from recommender.learning.tastes import ALL, FADING, RECENT, SPANS, Taste
 
-RECENT = 100  # events compared with each candidate by attributes and by distance
-# Weights of a history's events, oldest first: the last alone, the last few, and all nearly alike.
-FADING = (np.array([0.0, 0.75, 0.99])[:, None] ** np.arange(HISTORY_LIMIT)[::-1]).astype(np.float32)
-FADING[FADING < 1e-9] = 0
-
+FAR_KM = 200
 GROUPS = {
     "popularity": POPULARITY,
     "age": ("fresh", "age", "not_yet_listed"),
@@ -24,11 +21,11 @@ GROUPS = {
     "visitor": ("history_length", "time_since_last", "just_now", "returns"),
     "last item": ("last_popular_ever", "last_popular_lately", "listed_apart"),
     "encoder": ("encoder", "encoder_behind", "like_last", "like_recent", "like_all"),
-    "co-visits": ("with_last", "with_recent", "with_all", "with_any", "follows_last"),
-    "text": ("shares_last", "shares_recent", "shares_all"),
-    "attributes": ("matches_last", "matches_recent", "matches_all"),
+    "co-visits": (*(f"with_{span}" for span in SPANS), "with_any", "follows_last"),
+    "text": tuple(f"shares_{span}" for span in SPANS),
+    "attributes": tuple(f"matches_{span}" for span in SPANS),
     "market": ("same_deal", "same_town"),
-    "distance": ("near_last", "near_recent", "near_all", "near_any", "around_all", "near_you"),
+    "distance": (*(f"near_{span}" for span in SPANS), "near_any", "around_all", "around_timely", "near_you"),
     "habits": (
         *("seen", "visits", "visits_lately", "visits_recent", "visits_at_this_hour", "visits_at_this_minute"),
         *("visits_on_such_days", "visits_after_last", "visits_this_week", "visits_a_week_apart"),
@@ -41,17 +38,12 @@ GROUPS = {
 class Evidence:
     """What finding the candidates has already worked out about a query."""
 
-    fading: Array  # (3, events), each line summing to one
+    taste: Taste
     vector: Array | None = None
     summary: Array | None = None
     together: Array | None = None
     together_scores: Array | None = None
     position: Array | None = None
-
-
-def fade(query: Query) -> Array:
-    weights = FADING[:, HISTORY_LIMIT - len(query.history) :] * query.history.strengths
-    return weights / (weights.sum(1, keepdims=True) + np.float32(1e-9))
 
 
 def names_by_group(items: Items, advisor: Advisor) -> dict[str, tuple[str, ...]]:
@@ -83,10 +75,10 @@ class Signals:
         days = (now - self.listed_at[rows]) / DAY
         age = np.log1p(np.maximum(days, 0))
         table[lines["age"]] = np.fmax([np.exp(-age * age / 12), age / 4, days < -1], 0)
-        hours, weekends = self.items.clock.hours(np.append(() if query.exclude_seen else query.history.times, now))
-        table[lines["timing"]] = self.statistics.timing[rows, slot(hours[-1], weekends[-1])]
+        taste = evidence.taste
+        table[lines["timing"]] = self.statistics.timing[rows, slot(taste.hour, taste.weekend)]
         table[lines["catalog"]] = advisor.signals(query, rows)
-        self._distance(table[lines["distance"]], query, rows, evidence)
+        self._distance(table[lines["distance"]], rows, evidence)
         if len(query.history):
             length, gap = len(query.history), max(now - query.history.times[-1], 0) / HOUR
             about = np.log([length, 1 + gap, 1 + 1 / (gap + 0.2), length / len(query.seen)])
@@ -95,9 +87,9 @@ class Signals:
             table[lines["last item"]][:2] = self.statistics.popularity[last, :2, None]
             table[lines["last item"]][2] = np.fmax(np.log1p(abs(self.listed_at[rows] - self.listed_at[last]) / DAY), 0)
             self._learned(table, rows, evidence)
-            self._content(table, query, rows, evidence.fading[:, -RECENT:])
+            self._content(table, rows, taste)
             if not query.exclude_seen:
-                self._habits(table[lines["habits"]], query, rows, hours, weekends)
+                self._habits(table[lines["habits"]], query, rows, taste)
         return table
 
     def _learned(self, table: Array, rows: Array, evidence: Evidence) -> None:
@@ -123,45 +115,44 @@ class Signals:
         sums = [np.bincount(theirs, (held * line[:, None]).ravel(), size)[tokens].sum(1) for line in weights]
         return sums / items.norms[rows]
 
-    def _content(self, table: Array, query: Query, rows: Array, fading: Array) -> None:
-        items, recent, out = self.items, query.history.rows[-RECENT:], table[self.lines["each attribute"]]
+    def _content(self, table: Array, rows: Array, taste: Taste) -> None:
+        items, recent, fading, out = self.items, taste.rows, taste.weights, table[self.lines["each attribute"]]
         table[self.lines["text"]] = self.likeness(rows, recent, fading)
         same = items.markets[recent, :, None] == items.markets[rows].T
-        table[self.lines["market"]] = (fading[1] @ same.reshape(len(recent), -1)).reshape(2, -1)
+        table[self.lines["market"]] = (fading[RECENT] @ same.reshape(len(recent), -1)).reshape(2, -1)
         if fields := items.codes.shape[1]:
             theirs = items.codes[recent]
             same = np.where(theirs, theirs, -1)[:, :, None] == items.codes[rows].T
-            shares = (fading @ same.reshape(len(recent), -1).astype(np.float32)).reshape(3, fields, -1)
+            shares = (fading @ same.reshape(len(recent), -1).astype(np.float32)).reshape(len(SPANS), fields, -1)
             table[self.lines["attributes"]] = shares.sum(1) / fields
-            out[:fields] = (shares[1] + shares[2]) / 2
+            out[:fields] = (shares[RECENT] + shares[ALL]) / 2
         if numbers := items.ranks.shape[1]:
             steps = items.ranks[rows].T - items.ranks[recent[-8:], :, None]
             unknown, gaps = np.isnan(steps), abs(steps)
             gaps[unknown], steps[unknown] = 1 / 3, 0  # as far apart as two values are on average
-            out[fields:-numbers] = (fading[1, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
+            out[fields:-numbers] = (fading[RECENT, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
             out[-numbers:] = steps[-1] / (gaps[-1] + 0.05)
 
-    def _distance(self, out: Array, query: Query, rows: Array, evidence: Evidence) -> None:
+    def _distance(self, out: Array, rows: Array, evidence: Evidence) -> None:
         points = self.items.points[rows]
         if evidence.position is not None:
-            out[5] = _nearness(((points - evidence.position) ** 2).sum(1))
-        if len(query.history):
-            theirs = self.items.points[query.history.rows[-RECENT:]]
+            out[-1] = _nearness(((points - evidence.position) ** 2).sum(1))
+        if len(evidence.taste.rows):
+            theirs = self.items.points[evidence.taste.rows]
             squares = (theirs * theirs).sum(1)[:, None] + (points * points).sum(1) - 2 * theirs @ points.T
             squares = np.fmin(abs(squares), FAR_KM**2).astype(np.float32)
-            nearness, fading = _nearness(squares), evidence.fading[:, -RECENT:]
-            out[:3], out[3] = fading @ nearness, nearness.max(0)
-            out[4] = np.log1p(100 * fading[2] @ (1 / (1 + 10 * squares)))
+            nearness, fading = _nearness(squares), evidence.taste.weights
+            out[:4], out[4] = fading @ nearness, nearness.max(0)
+            out[5:7] = np.log1p(100 * fading[ALL:] @ (1 / (1 + 10 * squares)))
 
-    def _habits(self, out: Array, query: Query, rows: Array, hours: Array, weekends: Array) -> None:
+    def _habits(self, out: Array, query: Query, rows: Array, taste: Taste) -> None:
         history = query.history
         seen = among(rows, query.seen)
         visits, days = rows[seen, None] == history.rows, np.maximum(query.context.time - history.times, 0) / DAY
-        apart = 12 - abs(12 - abs(hours[:-1] - hours[-1]))
-        alike, lately = weekends[:-1] == weekends[-1], np.exp2(-days / 30) + 0.1
+        apart, alike, lately = taste.hours_apart, taste.same_kind_of_day, np.exp2(-days / 30) + 0.1
         after_last = np.r_[False, history.rows[:-1] == history.rows[-1]] * lately
         at_hour = lately * (0.3 + 0.7 * alike)
-        weights = [np.ones(len(days)), lately, FADING[1, -len(days) :], at_hour * np.exp(-(apart**2) / 8)]
+        weights = [np.ones(len(days)), lately, FADING[RECENT, -len(days) :], at_hour * np.exp(-(apart**2) / 8)]
         weights += [at_hour * np.exp(-2 * apart**2), lately * alike, after_last]
         gaps = np.log(np.abs(np.diff(history.times, prepend=0, append=query.context.time)) + 600)
         weights += [np.exp2(-days / 4), lately * np.exp(-((3.5 - abs(3.5 - days % 7)) ** 2) * 30) * (days > 1)]
@@ -173,9 +164,6 @@ class Signals:
         out[1:-3, seen] = np.log1p(30 * (stacked @ visits.T) / (stacked.sum(1, keepdims=True) + 0.5))
         out[-3] = rows == history.rows[-1]
         out[-2, seen], out[-1, seen] = np.log1p(since * 24) / 2, np.exp(-3 * since)
-
-
-FAR_KM = 200
 
 
 def _nearness(squared_km: Array) -> Array:

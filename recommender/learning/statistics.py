@@ -1,5 +1,7 @@
 """What counting alone tells: how popular each item is, when, and which are viewed together."""
 
+from typing import Any
+
 import numpy as np
 
 from recommender.learning.arrays import NO_ROWS, Array, State, distinct, grown
@@ -48,7 +50,7 @@ def count(items: Items, log: Log, views: Array | None = None) -> State:
     }
 
 
-def slot(hours: Array, weekend: Array) -> Array:
+def slot(hours: Any, weekend: Any) -> Any:
     return (hours * DAY_PARTS / 24).astype(np.int64) + DAY_PARTS * weekend
 
 

@@ -20,8 +20,8 @@ from benchmarks.sites import COMMAND, Site, programs_under
 
 # A hundred listings make a neighbourhood, and a visitor looks at five of one neighbourhood.
 LISTINGS = """
-INSERT INTO listings_listing ({columns}, key, title, offer, status, price, currency, area, bedrooms, neighbourhood, city,
-                              latitude, longitude)
+INSERT INTO listings_listing ({columns}, key, title, offer, status, price, currency, area, bedrooms,
+    neighbourhood, city, latitude, longitude)
 SELECT {columns}, n, 'Flat in quarter ' || n / 100, 'sale', 'live', size * (2000 + n / 100 % 50 * 100), 'EUR', size,
     size / 30, 'Quarter ' || n / 100, 'Town ' || n / 5000, 43 + n / 100 / 100 * 0.05 + random() / 100,
     n / 100 % 100 * 0.05 + random() / 100
@@ -87,7 +87,9 @@ def main() -> None:
             print(f"Training on {10 * count:,} events: {seconds:.0f} s, {peak / 1e6:.0f} MB", flush=True)
             first, *later = serve(site, count)
             memory = max(process.memory_info().rss for process in programs_under(web, "multiprocessing"))
-            print(f"Serving {count:,} listings: first list {first:.1f} s, then {1000 * statistics.median(later):.1f} ms")
+            print(
+                f"Serving {count:,} listings: first list {first:.1f} s, then {1000 * statistics.median(later):.1f} ms"
+            )
             ((size,),) = site.sql("SELECT pg_database_size(current_database())")
             print(f"A web process: {memory / 1e6:.0f} MB. The database: {size / 1e6:.0f} MB")
 

@@ -2,7 +2,7 @@
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -17,6 +17,7 @@ from django.utils.translation import gettext_noop
 
 from foundation.models import Attribute, Offered
 from foundation.search import CatalogFilter
+from foundation.sql import array, prepared
 from recommender.learning import methods
 from recommender.learning.advice import Advisor
 from recommender.learning.method import Method
@@ -51,16 +52,14 @@ class Catalog(ABC):
     def describe(self, item: Item, record: dict[str, Any]) -> None:
         """Add the record's facts, text, position, market and twin to an item that has its id and attributes."""
 
-    def card(self, key: str, values: Sequence[Any]) -> dict[str, Any]:
-        """From a record's first photo, followed by its `card_columns`."""
-        card = dict(zip(self._card_names, values, strict=True), url=f"{self._url_prefix}{quote(key)}/")
-        if card["photo"] and card["photo"].startswith("/"):
-            card["photo"] = settings.SITE_URL + card["photo"]
-        return card
-
-    @cached_property
-    def _card_names(self) -> list[str]:
-        return ["photo", *self.card_columns]
+    def cards(self, ids: list[int]) -> Iterator[tuple[int, dict[str, Any]]]:
+        columns, table = ", ".join(self.card_columns.values()), self.model._meta.db_table
+        statement = f"SELECT id, key, photos[1], {columns} FROM {table} WHERE id = ANY($1)"
+        for id, key, photo, *values in prepared(statement, array(ids)):
+            card = dict(zip(self.card_columns, values, strict=True))
+            card["photo"] = settings.SITE_URL + photo if photo and photo.startswith("/") else photo
+            card["url"] = f"{self._url_prefix}{quote(key)}/"
+            yield id, card
 
     @cached_property
     def _url_prefix(self) -> str:

@@ -18,23 +18,16 @@ SELECT visitor, catalog, item, type, least(to_timestamp(time), clock_timestamp()
         SELECT id FROM recommender_servedlist WHERE id = served_list AND partner_id = partner AND item = ANY(items)
     ) END,
     fingerprint
-FROM json_to_recordset(%(events)s::json) AS new (
+FROM json_to_recordset($1::json) AS new (
     visitor uuid, catalog text, item bigint, type text, time float8, context jsonb, served_list uuid, fingerprint uuid,
     partner bigint
 )
 ON CONFLICT (fingerprint) WHERE fingerprint IS NOT NULL DO NOTHING
 """
 HISTORY = f"""
-SELECT item, date_part('epoch', time), type FROM ({{}}) AS events ORDER BY time DESC, id DESC LIMIT {HISTORY_LIMIT}
+SELECT item, date_part('epoch', time), type FROM recommender_event WHERE visitor = $1 AND catalog = $2
+ORDER BY time DESC, id DESC LIMIT {HISTORY_LIMIT}
 """
-STORED = f"""(
-    SELECT id, item, time, type FROM recommender_event WHERE visitor = %(visitor)s AND catalog = %(catalog)s
-    ORDER BY time DESC, id DESC LIMIT {HISTORY_LIMIT}
-)"""
-READ = HISTORY.format(STORED)
-WRITE_AND_READ = f"WITH added AS ({INSERT} RETURNING id, item, time, type)" + HISTORY.format(
-    f"{STORED} UNION ALL TABLE added"
-)
 
 
 @dataclass(slots=True)
@@ -52,7 +45,7 @@ class NewEvent:
 
 def store(events: Sequence[NewEvent]) -> list[tuple[uuid.UUID | None, uuid.UUID | None, int]]:
     """Store events durably, but for those whose fingerprint is known. Returns each one's fingerprint, list and item."""
-    return prepared(INSERT + "RETURNING fingerprint, served_list, item", {"events": orjson.dumps(events).decode()})
+    return prepared(INSERT + "RETURNING fingerprint, served_list, item", orjson.dumps(events))
 
 
 def record(
@@ -66,15 +59,15 @@ def record(
     store([NewEvent(catalog, visitor, item, type, context=context or None, served_list=served_list)])
 
 
-def history(catalog: str, visitor: uuid.UUID, new: Sequence[NewEvent] = ()) -> list[tuple[int, float, str]]:
-    """A visitor's latest items, times and types, oldest first, after storing their `new` events in the same trip."""
-    values = {"catalog": catalog, "visitor": visitor, "events": orjson.dumps(new).decode()}
-    return prepared(WRITE_AND_READ if new else READ, values)[::-1]
+def history(catalog: str, visitor: uuid.UUID) -> list[tuple[int, float, str]]:
+    """A visitor's latest items, times and types, oldest first."""
+    return prepared(HISTORY, visitor, catalog)[::-1]
 
 
 def count_view(catalog: str, item: int) -> None:
     prepared(
-        """INSERT INTO recommender_viewcount (catalog, day, item, count) VALUES (%s, current_date, %s, 1)
-           ON CONFLICT (catalog, day, item) DO UPDATE SET count = recommender_viewcount.count + 1 RETURNING 1""",
-        [catalog, item],
+        """INSERT INTO recommender_viewcount (catalog, day, item, count) VALUES ($1, current_date, $2, 1)
+           ON CONFLICT (catalog, day, item) DO UPDATE SET count = recommender_viewcount.count + 1""",
+        catalog,
+        item,
     )

@@ -5,20 +5,19 @@ import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
 from foundation import revisions
-from foundation.sql import prepared
 from recommender import catalogs, events, lists
 from recommender.engines import Engine, engine_for
 from recommender.learning.lists import NO_RULES, make_list
-from recommender.learning.method import Reason
+from recommender.learning.method import Ranking, Reason
 from recommender.learning.queries import CONTEXT_LABELS, HISTORY_LIMIT, STRENGTHS, Context, History, Pool, Query
 from recommender.learning.rules import Rules
 from recommender.models import Scenario
@@ -35,17 +34,7 @@ REASONS = {
     Reason.FOLLOWS_HISTORY: gettext_noop("Based on what you viewed"),
     Reason.PROMOTED: gettext_noop("Promoted"),
 }
-# The list is logged and its cards are read in one trip. Unlike a click, a list is not worth a wait for the disk.
-LOG_AND_READ = """
-WITH logged AS (
-    INSERT INTO recommender_servedlist
-        (id, visitor, partner_id, scenario_id, variant, model_version, items, previous, milliseconds)
-    SELECT %(id)s, %(visitor)s, %(partner)s, %(scenario)s, %(variant)s, %(version)s, %(items)s::bigint[],
-        %(previous)s, %(milliseconds)s
-    WHERE %(shown)s AND (%(in_transaction)s OR set_config('synchronous_commit', 'off', true) = 'off')
-)
-SELECT id, photos[1], {columns} FROM {table} WHERE id = ANY(%(items)s::bigint[]) AND status = 'live'
-"""
+PROMOTED = Reason.PROMOTED.value
 
 
 @dataclass(slots=True)
@@ -105,10 +94,7 @@ def recommend(ask: Ask) -> Answer:
         _scenario(ask.catalog, placement.challenger.slug) if variant == "b" and placement.challenger else placement
     )
     exclude = {*ask.exclude, *_earlier_pages(ask)}
-    with engine_for(catalog) as engine:
-        _pool(engine, scenario, ask)  # a bad filter must fail before any event is stored
-        new, ignored = _new_events(engine, ask)
-    stored = events.history(ask.catalog, ask.visitor, new) if ask.visitor and (new or ask.history is None) else []
+    stored = events.history(ask.catalog, ask.visitor) if ask.visitor and ask.history is None else []
     wishes = catalog.wishes(ask.visitor, ask.context, scenario.options | ask.wishes | {"method": scenario.method})
     if ask.preview:
         wishes = wishes | {"explain": True}
@@ -117,41 +103,17 @@ def recommend(ask: Ask) -> Answer:
         items, method, pool = engine.items, engine.method(scenario.method), _pool(engine, scenario, ask)
         if (suitable := engine.advisor.restrict(ask.context, wishes)) is not None:
             pool = Pool(pool.mask & suitable)
-        history = _history(engine, ask, stored, ignored)
+        new, ignored = _new_events(engine, ask)
+        history = _history(engine, ask, stored, new, ignored)
         query = Query(history, ask.context, pool, ask.exclude_seen, items.rows_of(exclude), wishes)
-        ranking = make_list(method, query, ask.limit, _rules(engine, scenario))
-        phrases = engine.advisor.reasons(query, ranking.rows)
-        ids, keys = items.ids[ranking.rows].tolist(), [items.keys[row] for row in ranking.rows.tolist()]
+        results = _results(engine, query, make_list(method, query, ask.limit, _rules(engine, scenario)))
         version = engine.version if method.learned and method.needs_training else None
 
-    list_id = lists.new_id()
-    rows = prepared(
-        _log_and_read(ask.catalog),
-        {
-            "id": list_id,
-            "visitor": ask.visitor,
-            "partner": ask.partner,
-            "scenario": placement.pk,
-            "variant": variant,
-            "version": version.pk if version else None,
-            "items": f"{{{','.join(map(str, ids))}}}",
-            "previous": ask.after,
-            "milliseconds": 1000 * (time.perf_counter() - started),
-            "shown": not ask.preview,
-            "in_transaction": connection.in_atomic_block,
-        },
-    )
-    cards, reasons = {row[0]: row[1:] for row in rows}, _reasons(translation.get_language())
-    results = []
-    scores, codes = ranking.scores.astype(float).round(4).tolist(), ranking.reasons.tolist()
-    for position, id in enumerate(ids):
-        if id in cards:
-            promoted = codes[position] == Reason.PROMOTED
-            reason = (not promoted and phrases[position]) or reasons[codes[position]]
-            signals = ranking.signals and {name: float(line[position]) for name, line in ranking.signals.items()}
-            card = catalog.card(keys[position], cards[id])
-            results.append(Result(id, keys[position], scores[position], reason, promoted, card, signals))
+    list_id, ids = lists.new_id(), [result.id for result in results]
     if not ask.preview:
+        took = 1000 * (time.perf_counter() - started)
+        about = ask.visitor, ask.partner, placement.pk, variant, version.pk if version else None
+        lists.log(lists.Entry(list_id, *about, ids, ask.after, took), new)
         catalog.served(ask.visitor, ids, ask.context, wishes)
     model = f"{method.name}-{version.pk}" if version else method.name
     return Answer(list_id, placement.title, model, version is None, list(dict.fromkeys(ignored)), results)
@@ -197,10 +159,16 @@ def _new_events(engine: Engine, ask: Ask) -> tuple[list[events.NewEvent], list[s
     return new, ignored
 
 
-def _history(engine: Engine, ask: Ask, stored: list[tuple[int, float, str]], ignored: list[str]) -> History:
+def _history(
+    engine: Engine, ask: Ask, stored: list[tuple[int, float, str]], new: list[events.NewEvent], ignored: list[str]
+) -> History:
     if ask.history is None:
+        if new:
+            now = time.time()
+            stored = stored + [(event.item, min(event.time or now, now), event.type) for event in new]
+            stored = sorted(stored, key=itemgetter(1))[-HISTORY_LIMIT:]
         rows = engine.items.row_of_id
-        known = [(rows[id], time, STRENGTHS[type]) for id, time, type in stored if id in rows]
+        known = [(rows[id], at, STRENGTHS[type]) for id, at, type in stored if id in rows]
     else:
         keys, now = engine.items.row_of_key, ask.context.time
         known = [(keys[e.key], e.time or now, STRENGTHS[e.type]) for e in ask.history[-HISTORY_LIMIT:] if e.key in keys]
@@ -219,10 +187,19 @@ def _rules(engine: Engine, scenario: Scenario) -> Rules:
     )
 
 
-@cache
-def _log_and_read(name: str) -> str:
-    catalog = catalogs.registered[name]
-    return LOG_AND_READ.format(columns=", ".join(catalog.card_columns.values()), table=catalog.model._meta.db_table)
+def _results(engine: Engine, query: Query, ranking: Ranking) -> list[Result]:
+    rows, usual = ranking.rows.tolist(), _reasons(translation.get_language())
+    ids, keys, phrases = engine.items.ids[rows].tolist(), engine.items.keys, engine.advisor.reasons(query, ranking.rows)
+    cards, scores, results = engine.cards(ids), ranking.scores.astype(float).round(4).tolist(), []
+    for position, (id, code) in enumerate(zip(ids, ranking.reasons.tolist(), strict=True)):
+        if id in cards:  # it may have been deleted during this request
+            promoted = code == PROMOTED
+            reason = (not promoted and phrases[position]) or usual[code]
+            signals = (
+                {name: float(line[position]) for name, line in ranking.signals.items()} if ranking.signals else None
+            )
+            results.append(Result(id, keys[rows[position]], scores[position], reason, promoted, cards[id], signals))
+    return results
 
 
 @cache

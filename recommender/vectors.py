@@ -7,14 +7,20 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 
-from foundation.sql import Untyped, prepared
+from foundation.sql import prepared
 from recommender.learning.arrays import Array
 
 SCANNED_UP_TO = 5000  # below this an exact scan is as quick as an index
 MAX_INDEXED_WIDTH = 2000
 OPERATORS = {"ip": "<#>", "l2": "<->"}
+# A session's vector lies between items rather than among them. HNSW's walk then misses many that IVFFlat finds.
+INDEXES = {
+    "ip": "ivfflat (embedding vector_ip_ops) WITH (lists = {lists})",
+    "l2": "hnsw (embedding vector_l2_ops) WITH (m = 12, ef_construction = 48)",
+}
+MAX_LISTS = 1000
 COPY_HEADER, COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 
 
@@ -40,22 +46,21 @@ class VectorTable:
                 for piece in COPY_HEADER, packed.view(np.uint8).data, COPY_END:
                     copy.write(piece)
             if count > SCANNED_UP_TO and width <= MAX_INDEXED_WIDTH:
-                cursor.execute(
-                    f"CREATE INDEX ON {self.name} USING hnsw (embedding vector_{self.metric}_ops) "
-                    "WITH (m = 12, ef_construction = 48)"
-                )
+                index = INDEXES[self.metric].format(lists=min(int(1.7 * count**0.5), MAX_LISTS))
+                with transaction.atomic():
+                    cursor.execute("SET LOCAL maintenance_work_mem = '1GB'")
+                    cursor.execute(f"CREATE INDEX ON {self.name} USING {index}")
             cursor.execute(f"ANALYZE {self.name}")
 
     def nearest(self, vector: Array, count: int) -> Array:
         """The rows of the nearest vectors, roughly in order."""
-        # Sent as bytes of no stated type, which PostgreSQL reads in the vector type's own binary format.
-        wire = Untyped(struct.pack(">hh", len(vector), 0) + vector.astype(">f4").tobytes())
+        wire = struct.pack(">hh", len(vector), 0) + vector.astype(">f4").tobytes()
         limit = -(-count // 8) * 8  # few distinct statements, each with a limit that the planner can see
         ((rows,),) = prepared(
             f"""SELECT string_agg(int4send(row), '') FROM (
-                    SELECT row FROM {self.name} ORDER BY embedding {OPERATORS[self.metric]} %s LIMIT {limit}
+                    SELECT row FROM {self.name} ORDER BY embedding {OPERATORS[self.metric]} $1 LIMIT {limit}
                 ) AS nearest""",
-            [wire],
+            wire,
         )
         return np.frombuffer(rows or b"", ">i4")[:count].astype(np.int64)
 
@@ -68,5 +73,7 @@ def drop_tables(version: int) -> None:
 
 
 def prepare_connection(connection: Any, **signal: Any) -> None:
-    """Without this, an HNSW scan stops at `hnsw.ef_search` rows however many were asked for."""
-    connection.connection.execute("SET hnsw.iterative_scan = relaxed_order")
+    """Without this, an index scan stops after a few dozen rows however many were asked for."""
+    connection.connection.execute(
+        "SET hnsw.iterative_scan = relaxed_order; SET ivfflat.iterative_scan = relaxed_order; SET ivfflat.probes = 3"
+    )

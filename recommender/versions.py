@@ -67,5 +67,5 @@ def live(subject: str) -> ModelVersion | None:
 
 
 def read(version: ModelVersion, name: str) -> bytes:
-    statement = f"SELECT content FROM {ModelPart._meta.db_table} WHERE version_id = %s AND name = %s"
-    return prepared(statement, [version.pk, name])[0][0]
+    statement = f"SELECT content FROM {ModelPart._meta.db_table} WHERE version_id = $1 AND name = $2"
+    return prepared(statement, version.pk, name)[0][0]

@@ -15,7 +15,7 @@ from tourism.models import Traveller
 
 PLACES_REMEMBERED = 500
 COLUMNS = ("interests", "transport", "surprise", "occasion", "shown", "recommended", "led")
-READ = f"SELECT {', '.join(COLUMNS)} FROM {Traveller._meta.db_table} WHERE visitor = %s"
+READ = f"SELECT {', '.join(COLUMNS)} FROM {Traveller._meta.db_table} WHERE visitor = $1"
 
 
 def occasion_of(local: datetime) -> str:
@@ -24,7 +24,7 @@ def occasion_of(local: datetime) -> str:
 
 def of(visitor: uuid.UUID) -> Traveller:
     """For reading only."""
-    rows = prepared(READ, [visitor])
+    rows = prepared(READ, visitor)
     return Traveller(**dict(zip(COLUMNS, rows[0], strict=True))) if rows else Traveller()
 
 

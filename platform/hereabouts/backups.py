@@ -144,7 +144,6 @@ def client(name: str) -> tuple[list[str | Path], dict[str, str]]:
     program = (database.pgconn.ssl_in_use and shutil.which(name)) or postgres_program(name)
     options = {key: value for key, value in connection.get_connection_params().items() if isinstance(value, str | int)}
     password = str(options.pop("password", "")) or os.environ.get("PGPASSWORD", "")
-    options.pop("prepare_threshold")
     return [program, "--no-password", f"--dbname={make_conninfo('', **options)}"], os.environ | {"PGPASSWORD": password}
 
 

@@ -61,8 +61,7 @@ DATABASES = {
     | {
         "ENGINE": "django.db.backends.postgresql",
         "CONN_MAX_AGE": None,
-        # The ORM's cursors never prepare; the threshold lets a plain psycopg cursor do so.
-        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 2} | database.get("OPTIONS", {}),
+        "OPTIONS": {"connect_timeout": 5} | database.get("OPTIONS", {}),
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

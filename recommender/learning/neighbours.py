@@ -13,7 +13,7 @@ from recommender.learning.queries import Query
 if TYPE_CHECKING:
     from scipy.spatial import cKDTree
 
-MAX_FETCH = 1000  # the most that pgvector's HNSW index returns
+MAX_FETCH = 1000  # asking an index for more is slower than a scan
 SCANNED_UP_TO, CELLS_PROBED = 20_000, 6
 
 

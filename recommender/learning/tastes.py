@@ -35,7 +35,10 @@ class Taste:
             which, latest = query.seen.searchsorted(rows), np.zeros(len(query.seen), np.int64)
             latest[which] = np.arange(len(rows))
             order = latest.argsort()
-            rows, weights = query.seen[order], np.array([np.bincount(which, line) for line in weights], np.float32)[:, order]
+            rows, weights = (
+                query.seen[order],
+                np.array([np.bincount(which, line) for line in weights], np.float32)[:, order],
+            )
             # An office visited daily says less about taste than its count suggests.
             weights[ALL:] **= 0.5
         rows, weights = rows[-ITEMS_KEPT:], weights[:, -ITEMS_KEPT:]

@@ -149,3 +149,9 @@ def test_an_empty_catalog_and_a_catalog_of_one_answer(db, keys):
     assert keys() == ["only"]
     assert keys("only") == []
     assert keys("only", exclude_seen=False) == ["only"]
+
+
+def test_an_edit_shows_on_the_next_card(either, ask):
+    first = ask(item="h0")["results"][0]
+    Listing.objects.filter(key=first["id"]).update(photos=["/images/1"])
+    assert (first["photo"], ask(item="h0")["results"][0]["photo"]) == (None, "http://127.0.0.1:8000/images/1")

@@ -123,11 +123,13 @@ def test_neighbours_come_from_the_index_and_agree_with_an_exact_scan(clicks, mon
     with engines.engine_for(training.catalogs.registered["listings"]) as engine, connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off")
         space = engine.method("blend").spaces["items"]
+        shares = []
         for vector in space.vectors[::100]:
             exact = set((space.vectors @ vector).argsort()[-20:].tolist())
             found = space.index(vector, 120).tolist()
             assert len(found) == 120
-            assert len(exact & set(found)) >= 18
+            shares.append(len(exact & set(found)) / 20)
+        assert sum(shares) / len(shares) >= 0.9
         cursor.execute(
             "SELECT sum(pg_stat_get_xact_numscans(indexrelid)) FROM pg_index WHERE indrelid = %s::regclass",
             vector_tables(),

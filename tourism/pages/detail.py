@@ -37,7 +37,7 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
         note=_("Distances are in a straight line."),
         more_url=reverse("tourism:search", query=near),
     )
-    here = marker(place) | {"here": True, "url": None}
+    here: dict[str, Any] = marker(place) | {"here": True, "url": None}
     hours = hours_at(place.opening_hours, here["at"][0], here["at"][1], timezone.now())
     context = {
         "place": place,

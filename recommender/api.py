@@ -1,6 +1,5 @@
 """POST recommendations/."""
 
-import time
 import uuid
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -72,7 +71,8 @@ class Situation(Body):
     region: Label | None = None
 
     def context(self) -> Context:
-        context = Context(**vars(self) | {"time": seconds(self.time) or time.time()})
+        context = Context(**{name: value for name, value in self if name != "time"})
+        context.time = seconds(self.time) or context.time
         if self.latitude is None or self.longitude is None or abs(self.latitude) > 90 or abs(self.longitude) > 180:
             context.latitude = context.longitude = None
         if self.weather not in ("cloudless", "rainy", "snowy"):

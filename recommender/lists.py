@@ -61,7 +61,7 @@ def first_id_at(moment: datetime) -> uuid.UUID:
 def shown_up_to(list_id: uuid.UUID, catalog: str, partner_id: int | None) -> set[int]:
     """The items of a list and of the pages before it. Raises `LookupError` with the cause."""
     shown: set[int] = set()
-    own = ServedList.objects.filter(partner_id=partner_id, scenario__catalog=catalog).values_list("items", "previous")
+    own = ServedList.objects.filter(partner=partner_id, scenario__catalog=catalog).values_list("items", "previous")
     for _ in range(MAX_PAGES):
         if not (page := own.filter(id=list_id).first()):
             raise LookupError("No list has this id. Lists are kept for a week.")

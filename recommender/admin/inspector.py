@@ -33,6 +33,8 @@ GROUPS = {
     "timing": _("Time of day"),
     "encoder": _("Learned taste"),
     "co-visits": _("Viewed together"),
+    "circles": _("Known to the same regulars"),
+    "last item": _("Fit with the last item"),
     "text": _("Shared words and features"),
     "attributes": _("Facts in common"),
     "each attribute": _("Likeness, fact by fact"),

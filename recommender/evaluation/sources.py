@@ -85,7 +85,8 @@ def empty_tables(*models: type[Model]) -> Iterator[None]:
     They have no triggers, so the site's writers and caches notice nothing. All is rolled back at the end.
     """
     with transaction.atomic(), connection.cursor() as cursor:
-        for model in [*models, Attribute, Source]:
+        hidden: list[type[Model]] = [*models, Attribute, Source]
+        for model in hidden:
             table = model._meta.db_table
             cursor.execute(f"CREATE TEMPORARY TABLE {table} (LIKE {table} INCLUDING ALL)")
         # A statement prepared earlier would go on reading the site's tables.

@@ -30,7 +30,7 @@ class WithoutEncoder(Without):
 
 
 class WithoutCoVisits(Without):
-    groups, sources = ("co-visits",), ("co-visits",)
+    groups, sources = ("co-visits", "circles"), ("co-visits", "circles")
 
 
 class WithoutContent(Without):

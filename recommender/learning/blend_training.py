@@ -93,7 +93,7 @@ def _examples(inputs: "Blend", lesson: Lesson, cases: Array, random: np.random.G
     signals = np.zeros((len(cases), width, len(inputs.signals.names)), np.float32)
     offsets, seen = np.full((len(cases), width), -np.inf, np.float32), np.zeros((len(cases), width), bool)
     likely = inputs.signals.names.index("encoder")
-    kept = []
+    kept: list[int] = []
     for event in cases.tolist():
         query = Query(log.history_before(event), log.context_of(event), pool, exclude_seen=False)
         rows, table = inputs.measure(query, USUAL_COUNT)

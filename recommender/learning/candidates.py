@@ -7,13 +7,13 @@ from recommender.learning.advice import Advisor
 from recommender.learning.arrays import Array, among, best, distinct
 from recommender.learning.encoder import Encoder
 from recommender.learning.items import Items
-from recommender.learning.neighbours import Map
+from recommender.learning.neighbours import Map, Space
 from recommender.learning.queries import Query
 from recommender.learning.signals import Evidence
-from recommender.learning.statistics import POPULARITY, Statistics
-from recommender.learning.tastes import RECENT, TIMELY, Taste
+from recommender.learning.statistics import POPULARITY, REGULAR_ITEMS, Statistics
+from recommender.learning.tastes import ALL, RECENT, TIMELY, Taste
 
-QUOTAS = {"neighbours": 60, "co-visits": 40, "history": 40, "nearby": 20, "new": 10, "popular": 10}
+QUOTAS = {"neighbours": 60, "co-visits": 40, "circles": 25, "history": 40, "nearby": 20, "new": 10, "popular": 10}
 USUAL_COUNT, LONG_HISTORY = 30, 50
 RANK_ALL_UP_TO = 400
 CO_VISIT_ITEMS = 50
@@ -23,7 +23,7 @@ Market = tuple[int, ...] | None
 class Candidates:
     def __init__(self, items: Items, encoder: Encoder, statistics: Statistics, listed_at: Array) -> None:
         self.items, self.encoder, self.statistics, self.listed_at = items, encoder, statistics, listed_at
-        self.map = Map(items)
+        self.map, self.circles = Map(items), Space(items, statistics.circles)
         self.quotas = QUOTAS
 
     def find(self, query: Query, count: int, advisor: Advisor) -> tuple[Array, Evidence]:
@@ -35,6 +35,8 @@ class Candidates:
             evidence.together, evidence.together_scores = self.statistics.viewed_with(
                 evidence.taste.rows[-CO_VISIT_ITEMS:], evidence.taste.weights[:, -CO_VISIT_ITEMS:]
             )
+            if self.statistics.circles.shape[1]:
+                evidence.circles = evidence.taste.weights[ALL:] @ self.statistics.circles[evidence.taste.rows]
         if len(query.pool.rows) <= max(RANK_ALL_UP_TO, count):
             return query.allowed_rows(), evidence
         # Longer lists need more candidates, and so do visitors whose long history points many ways.
@@ -64,6 +66,9 @@ class Candidates:
             open_ = query.pool.mask[evidence.together] & ~among(evidence.together, known)
             scores = evidence.together_scores[RECENT : TIMELY + 1, open_].sum(0)
             found.append(evidence.together[open_][best(scores, quotas["co-visits"])])
+        if evidence.circles is not None and quotas["circles"] and len(query.seen) >= REGULAR_ITEMS:
+            self.circles.vectors = self.statistics.circles  # it grows with the catalog
+            found.append(self.circles.nearest(evidence.circles.sum(0), query, quotas["circles"], known))
         if len(history) and not query.exclude_seen:
             found.append(evidence.taste.rows[best(evidence.taste.weights[RECENT:].sum(0), quotas["history"])])
         centre, quota = evidence.position, 3 * quotas["nearby"]

@@ -53,11 +53,11 @@ class Space:
         if not self.index and len(self.vectors) > SCANNED_UP_TO:
             self.index = Cells(self.vectors)
         if self.index and not pool.narrow:
-            found = self.index(vector, min(int((count + len(barred)) / pool.share), MAX_FETCH))
+            found = self.index(vector, min(int((count + len(barred)) / pool.share**1.5), MAX_FETCH))
             if len(self.items.changed):
                 found = distinct(np.concatenate([found, self.items.changed]))
             found = found[pool.mask[found] & ~among(found, barred)]
-            if len(found) >= count // 2 + 1:
+            if len(found) >= count:
                 return found[best(self.vectors[found] @ vector, count)]
         scores = self.vectors[pool.rows] @ vector if pool.narrow else (self.vectors @ vector)[pool.rows]
         found = pool.rows[best(scores, count + len(barred))]

@@ -10,8 +10,8 @@ from recommender.learning.arrays import Array
 PRIOR = {
     "shares_recent": 4.0,
     "shares_all": 2.0,
-    "matches_recent": 2.0,
-    "matches_all": 1.0,
+    "matches_recent": 3.0,
+    "matches_all": 4.0,
     "same_deal": 4.0,
     "same_town": 1.5,
     "with_recent": 0.3,

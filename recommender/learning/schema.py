@@ -70,7 +70,8 @@ class Schema:
             for name, value in item.facts.items():
                 if not isinstance(value, list):
                     values[name].append(value)
-        labels, numbers = [], {}
+        labels: list[str] = []
+        numbers: dict[str, list[float]] = {}
         for name, known in sorted(values.items(), key=lambda entry: (-len(entry[1]), entry[0])):
             numeric = [value for value in known if is_number(value)]
             variety = len(set(map(str, known)))
@@ -115,7 +116,8 @@ class Schema:
 
     def _terms(self, items: Sequence[Item]) -> tuple[Array, Array]:
         """Owners and hashes of the members of lists and the words of text. These hashes are negative."""
-        owners, hashes = [], []
+        owners: list[int] = []
+        hashes: list[int] = []
         for owner, item in enumerate(items):
             found = set(_words("", item.text))
             for name, value in item.facts.items():

@@ -24,6 +24,7 @@ GROUPS = {
     "co-visits": (*(f"with_{span}" for span in SPANS), "with_any", "follows_last"),
     "text": tuple(f"shares_{span}" for span in SPANS),
     "attributes": tuple(f"matches_{span}" for span in SPANS),
+    "circles": ("same_circle_all", "same_circle_timely"),
     "market": ("same_deal", "same_town"),
     "distance": (*(f"near_{span}" for span in SPANS), "near_any", "around_all", "around_timely", "near_you"),
     "habits": (
@@ -43,6 +44,7 @@ class Evidence:
     summary: Array | None = None
     together: Array | None = None
     together_scores: Array | None = None
+    circles: Array | None = None
     position: Array | None = None
 
 
@@ -86,6 +88,9 @@ class Signals:
             last = query.history.rows[-1]
             table[lines["last item"]][:2] = self.statistics.popularity[last, :2, None]
             table[lines["last item"]][2] = np.fmax(np.log1p(abs(self.listed_at[rows] - self.listed_at[last]) / DAY), 0)
+            if evidence.circles is not None:
+                shared = np.arcsinh(1000 * evidence.circles @ self.statistics.circles[rows].T)
+                table[lines["circles"]] = shared * ~among(rows, query.seen)
             self._learned(table, rows, evidence)
             self._content(table, rows, taste)
             if not query.exclude_seen:

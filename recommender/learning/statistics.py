@@ -12,6 +12,7 @@ REACH = 8  # events this far apart in one history still count as together
 NEIGHBOURS_KEPT = 100
 BACKWARDS = 0.7
 DAY_PARTS = 8
+REGULAR_ITEMS, MIN_REGULARS, CIRCLES, CIRCLE_EVENTS = 10, 100, 64, 1_000_000
 POPULARITY = ("popular_ever", "popular_lately", "popular_now", "audience", "loyalty", "unclicked", "unexposed")
 
 
@@ -46,6 +47,7 @@ def count(items: Items, log: Log, views: Array | None = None) -> State:
         "popularity": np.column_stack([columns[name] for name in POPULARITY]).astype(np.float32),
         "first_click": first_click,
         "timing": _timing(items, log),
+        "circles": _circles(log[first], size),
         **_together(log, size),
     }
 
@@ -65,6 +67,26 @@ def _timing(items: Items, log: Log) -> Array:
     np.add.at(of_kind, kinds, counts)
     expected = ((of_kind + 20 * usual) / (of_kind.sum(1, keepdims=True) + 20))[kinds]
     return np.log((counts + 8 * expected) / (counts.sum(1, keepdims=True) + 8) / usual).astype(np.float16)
+
+
+def _circles(first_visits: Log, size: int) -> Array:
+    """Vectors whose products are large for items that the same regular visitors know, however far apart in time."""
+    from scipy import sparse
+
+    first_visits = first_visits[-CIRCLE_EVENTS:]
+    _, visitors, known = np.unique(first_visits.visitors, return_inverse=True, return_counts=True)
+    regular = known >= REGULAR_ITEMS
+    # Where most visitors pass by once, the few regulars do not speak for them.
+    if regular.sum() < MIN_REGULARS or regular[visitors].mean() < 0.5:
+        return np.zeros((size, 0), np.float32)
+    rows = first_visits.rows
+    weights = (known[visitors] * (np.bincount(rows)[rows] + 5)) ** -0.5
+    table = sparse.csc_array((weights.astype(np.float32), (rows, visitors)), (size, len(known)))[:, regular]
+    # Subspace iteration: a truncated SVD, up to a rotation that products do not notice.
+    basis = np.random.default_rng(0).normal(size=(table.shape[1], CIRCLES)).astype(np.float32)
+    for _ in range(12):
+        basis = np.linalg.qr(table.T @ (table @ basis))[0]
+    return table @ basis
 
 
 def _together(log: Log, size: int) -> State:
@@ -102,13 +124,14 @@ class Statistics:
     def __init__(self, state: State) -> None:
         self.popularity, self.timing, self.first_click = state["popularity"], state["timing"], state["first_click"]
         self.starts, self.others, self.shares = state["starts"], state["others"], state["shares"]
-        self.following = state["following"]
+        self.following, self.circles = state["following"], state["circles"]
 
     def extend(self, size: int) -> None:
         """Make room for items that came after the counting. They have had no clicks and no exposure."""
         known = len(self.popularity)
         self.popularity, self.timing = grown(self.popularity, size), grown(self.timing, size)
         self.popularity[known:, [POPULARITY.index("unclicked"), POPULARITY.index("unexposed")]] = 1
+        self.circles = grown(self.circles, size)
         self.first_click = np.pad(self.first_click, (0, size - known), constant_values=np.inf)
         self.starts = np.pad(self.starts, (0, size - known), mode="edge")
 

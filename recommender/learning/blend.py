@@ -57,20 +57,20 @@ class Blend(Method):
     def fit(cls, lesson: Lesson) -> State:
         from recommender.learning import blend_training
 
-        return blend_training.catch_up(blend_training.fit(cls, lesson), lesson, passes=2)
+        return blend_training.catch_up(blend_training.fit(cls, lesson), lesson, passes=1.5)
 
     @classmethod
     def rehearse(cls, lesson: Lesson) -> Self:
         """Like `train`, with less time spent on the newest events, for a model that `refit` will finish."""
         from recommender.learning import blend_training
 
-        state = blend_training.catch_up(blend_training.fit(cls, lesson), lesson, passes=1)
+        state = blend_training.catch_up(blend_training.fit(cls, lesson), lesson, passes=0.5)
         return cls(lesson.items, lesson.advisor, state)
 
     def refit(self, lesson: Lesson) -> Self:
         from recommender.learning import blend_training
 
-        return type(self)(lesson.items, lesson.advisor, blend_training.catch_up(self.state, lesson, passes=1.5))
+        return type(self)(lesson.items, lesson.advisor, blend_training.catch_up(self.state, lesson, passes=1.0))
 
     @property
     def learned(self) -> bool:

@@ -43,6 +43,7 @@ def fit(blend: type["Blend"], lesson: Lesson) -> State:
         before(cases[0]),
         encoder.initial_state(items, lesson.seed),
         passes=4,
+        rate=0.004,
         half_life=0.3,
         seed=lesson.seed,
         report=lambda share: lesson.report(0.4 * share, "Training the session encoder"),
@@ -71,7 +72,8 @@ def catch_up(state: State, lesson: Lesson, passes: float) -> State:
             lesson.log,
             part("encoder", state),
             passes=passes,
-            half_life=0.08,
+            rate=0.002,
+            half_life=0.12,
             seed=lesson.seed + 1,
             report=lambda share: lesson.report(0.9 + 0.1 * share, "Learning from the newest events"),
         )

@@ -15,12 +15,19 @@ from recommender.learning.log import Log
 BATCH = 512
 FULL_SOFTMAX_UP_TO, SAMPLED_NEGATIVES = 5000, 1024
 ID_DROPOUT, TOKEN_DROPOUT, INPUT_DROPOUT = 0.2, 0.2, 0.15
-LEARNING_RATE = 0.004
 CASES_WORTH_REPEATING = 200_000  # a longer log gets fewer passes, down to a quarter of them
 
 
 def train(
-    items: Items, log: Log, start: State, *, passes: float, half_life: float, seed: int, report: Callable[[float], None]
+    items: Items,
+    log: Log,
+    start: State,
+    *,
+    passes: float,
+    rate: float,
+    half_life: float,
+    seed: int,
+    report: Callable[[float], None],
 ) -> State:
     """Carry on from `start`. Cases are drawn with a leaning, set by `half_life`, to the end of the log."""
     log, device = log.liked(), training_device()
@@ -52,8 +59,8 @@ def train(
     ids = weights["ids"]
     shared = [weight for weight in weights.values() if weight is not ids]
     optimisers = [
-        torch.optim.AdamW(shared, LEARNING_RATE, weight_decay=0.02, fused=True),
-        torch.optim.SparseAdam([ids], LEARNING_RATE),
+        torch.optim.AdamW(shared, rate, weight_decay=0.02, fused=True),
+        torch.optim.SparseAdam([ids], rate),
     ]
     batches = tensor(log.place[drawn]).split(BATCH)
     for step, places in enumerate(batches):
@@ -82,7 +89,7 @@ def train(
             loss = functional.cross_entropy(logits, torch.searchsorted(choices, targets))
         loss.backward()
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1, (step + 1) / 20, 2 * (1 - step / len(batches)))
+            optimiser.param_groups[0]["lr"] = rate * min(1, (step + 1) / 20, 2 * (1 - step / len(batches)))
             optimiser.step()
             optimiser.zero_grad()
         if step % 100 == 0:

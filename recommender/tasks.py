@@ -15,7 +15,7 @@ def train(run_id: int) -> None:
     run = TrainingRun.objects.filter(pk=run_id, finished_at=None)
     for _ in range(jobs.MAX_ATTEMPTS + 1):
         if run.exists():
-            subprocess.run([sys.executable, "-m", "django", "train", f"--run={run_id}", "--verbosity=0"], check=False)
+            subprocess.run([sys.executable, "-P", "-m", "django", "train", f"--run={run_id}"], check=False)
 
 
 @shared_task

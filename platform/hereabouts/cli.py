@@ -18,6 +18,8 @@ TAKE_ANY_SCHEMA = {"backup", "restore", "dbshell", "makemigrations", "migrate", 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hereabouts.settings"
+    # numpy's matrices here are small, and its idle threads would spin against torch's and LightGBM's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         run(sys.argv)
     except (ImproperlyConfigured, StartError) as error:

@@ -18,15 +18,13 @@ PYTHON = [sys.executable, "-P", "-m"]
 CELERY = [*PYTHON, "celery", "--app=hereabouts.celery", "--quiet", "--skip-checks"]
 # Thread pools in numeric libraries only fight each other here. Training sets its own in the process it starts.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# A worker's training shares the cores with visitors' requests, and threads that spin while they wait would stall it.
-NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE"}
 # Each queue has a worker of its own, so that mail never waits for a training run.
 QUEUE_THREADS = {"default": 4, "training": 1}
 
 
 class Program(Child):
     def start(self, **options: Any) -> None:
-        super().start(env=NO_SPINNING | os.environ | ONE_THREAD | options.pop("env", {}), **options)
+        super().start(env=os.environ | ONE_THREAD | options.pop("env", {}), **options)
 
 
 class Web(Program):

@@ -6,9 +6,9 @@ from hereabouts.web import pages
 from hereabouts.web.login import throttled_login
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("api/v1/", include("hereabouts.api_urls")),
     path("admin/login/", throttled_login),
     path("admin/", admin.site.urls),
-    path("api/v1/", include("hereabouts.api_urls")),
     path("api/", include("foundation.api.reference")),
     path("", pages.home, name="home"),
     path("robots.txt", pages.robots),

@@ -4,7 +4,7 @@ from importlib import import_module
 from django.conf import settings
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import close_old_connections, connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hereabouts.settings")
 
@@ -17,6 +17,8 @@ from hereabouts.web.health import drop_dead_connection  # noqa: E402
 if not startup.OPERATORS_KEY:
     startup.open_site()
     connection.close()
+# Connections never age out here, and Django checks a failed one when its request ends.
+request_started.disconnect(close_old_connections)
 request_started.connect(drop_dead_connection)
 # Load the views now, not during the first visitor's request.
 import_module(settings.ROOT_URLCONF)

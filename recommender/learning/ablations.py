@@ -34,7 +34,7 @@ class WithoutCoVisits(Without):
 
 
 class WithoutContent(Without):
-    groups = ("text", "attributes", "each attribute", "market")
+    groups = ("text", "attributes", "each attribute")
 
 
 class WithoutPopularityAndAge(Without):

@@ -13,9 +13,9 @@ NO_ROWS: Array = np.empty(0, np.int64)
 def best(scores: Array, count: int) -> Array:
     """Positions of the highest scores, best first."""
     if len(scores) > 4 * count > 0:
-        chosen = np.argpartition(-scores, count)[:count]
-        return chosen[np.argsort(-scores[chosen], kind="stable")]
-    return np.argsort(-scores, kind="stable")[:count]
+        chosen = (-scores).argpartition(count)[:count]
+        return chosen[(-scores[chosen]).argsort(kind="stable")]
+    return (-scores).argsort(kind="stable")[:count]
 
 
 def among(values: Array, ascending: Array) -> Array:
@@ -27,9 +27,10 @@ def among(values: Array, ascending: Array) -> Array:
 
 def distinct(values: Array) -> Array:
     """`np.unique`, at a fraction of its cost on small arrays."""
-    ascending = np.sort(values)
-    keep = np.ones(len(ascending), bool)
-    keep[1:] = ascending[1:] != ascending[:-1]
+    ascending, keep = values.copy(), np.empty(len(values), bool)
+    ascending.sort()
+    keep[:1] = True
+    np.not_equal(ascending[1:], ascending[:-1], out=keep[1:])
     return ascending[keep]
 
 

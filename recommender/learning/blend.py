@@ -16,7 +16,7 @@ from recommender.learning.signals import Signals
 
 NEWCOMER_BOOST = 0.4
 DISMISSAL_PENALTY = 3.0
-OTHER_MARKET_PENALTY = 100.0
+OTHER_MARKET_PENALTY, OUT_OF_MIND = 100.0, 0.001  # the weight of an event twenty back
 # A reason is given only if its signal passes the mark, and the first that does is given.
 REASONS = {
     Reason.SEEN_BEFORE: ("seen", 0.5),
@@ -98,8 +98,7 @@ class Blend(Method):
             weights = np.full((1, len(dismissed)), len(dismissed) ** -0.5)
             scores -= DISMISSAL_PENALTY * self.signals.likeness(rows, dismissed, weights)[0]
         if len(query.history):
-            familiar = self.items.markets[query.history.rows[-20:], None] == self.items.markets[rows]
-            scores -= OTHER_MARKET_PENALTY * ~familiar.any((0, 2))
+            scores -= OTHER_MARKET_PENALTY * (signals[self.signals.lines["market"]].sum(0) < OUT_OF_MIND)
         passed = signals[self.reason_lines] > self.reason_marks
         otherwise = Reason.FOLLOWS_HISTORY if len(query.history) else Reason.ON_OFFER
         reasons = np.where(passed.any(0), self.reason_codes[passed.argmax(0)], otherwise.value)

@@ -46,7 +46,7 @@ class Candidates:
         rows = distinct(np.concatenate([advisor.candidates(query), *self._sources(query, market, evidence, quotas)]))
         rows = rows[query.allows(rows)]
         # Enough for a whole list from the visitor's own market, and failing that from anywhere.
-        if not market or (self.items.markets[rows] == market).all(1).sum() < count:
+        if not market or np.count_nonzero((self.items.markets.take(rows, 0) == market).all(1)) < count:
             for where in dict.fromkeys([market, None]):
                 popular = self._orders(query, where)[0][: 2 * count + len(query.barred)]
                 rows = distinct(np.concatenate([rows, popular[query.allows(popular)]]))

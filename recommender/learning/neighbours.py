@@ -58,7 +58,7 @@ class Space:
                 found = distinct(np.concatenate([found, self.items.changed]))
             found = found[pool.mask[found] & ~among(found, barred)]
             if len(found) >= count:
-                return found[best(self.vectors[found] @ vector, count)]
+                return found[best(self.vectors.take(found, 0) @ vector, count)]
         scores = self.vectors[pool.rows] @ vector if pool.narrow else (self.vectors @ vector)[pool.rows]
         found = pool.rows[best(scores, count + len(barred))]
         return found[~among(found, barred)][:count]

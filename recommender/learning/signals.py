@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foundation.geography import EARTH_RADIUS_KM
 from recommender.learning.advice import Advisor
-from recommender.learning.arrays import Array, among
+from recommender.learning.arrays import Array, among, distinct
 from recommender.learning.clock import DAY, HOUR
-from recommender.learning.encoder import Encoder, token_weights
+from recommender.learning.encoder import Encoder
 from recommender.learning.items import Items
 from recommender.learning.queries import Query
 from recommender.learning.statistics import POPULARITY, Statistics, slot
@@ -73,7 +74,7 @@ class Signals:
     def measure(self, query: Query, rows: Array, evidence: Evidence, advisor: Advisor) -> Array:
         """A line for each of `names` and a column for each row. What is unknown stays zero."""
         table, lines, now = np.zeros((len(self.names), len(rows)), np.float32), self.lines, query.context.time
-        table[lines["popularity"]] = self.statistics.popularity[rows].T
+        table[lines["popularity"]] = self.statistics.popularity.take(rows, 0).T
         days = (now - self.listed_at[rows]) / DAY
         age = np.log1p(np.maximum(days, 0))
         table[lines["age"]] = np.fmax([np.exp(-age * age / 12), age / 4, days < -1], 0)
@@ -99,7 +100,7 @@ class Signals:
 
     def _learned(self, table: Array, rows: Array, evidence: Evidence) -> None:
         assert evidence.vector is not None and evidence.summary is not None
-        vectors, out = self.encoder.space.vectors[rows].T, table[self.lines["encoder"]]
+        vectors, out = self.encoder.space.vectors.take(rows, 0).T, table[self.lines["encoder"]]
         scores = evidence.vector @ vectors
         behind = scores - scores.max()
         out[0], out[1] = behind - np.log(np.exp(behind).sum()) + 6, behind / 2
@@ -114,37 +115,41 @@ class Signals:
     def likeness(self, rows: Array, others: Array, weights: Array) -> Array:
         """The cosine of each row's tokens with those of `others`, averaged by each line of `weights`."""
         items = self.items
-        theirs, size = items.tokens[others].ravel(), len(items.schema.weights)
-        held = token_weights(items, others) * items.schema.weights[items.tokens[others]]
-        tokens = items.tokens[rows].astype(np.intp)
-        sums = [np.bincount(theirs, (held * line[:, None]).ravel(), size)[tokens].sum(1) for line in weights]
-        return sums / items.norms[rows]
+        theirs = items.tokens.take(others, 0)
+        # Numbering only the tokens that `others` hold keeps the table small. The rest share the padding's zeros.
+        held, numbers = distinct(theirs.ravel()), np.zeros(len(items.schema.weights), np.intp)
+        numbers[held] = np.arange(1, len(held) + 1)
+        table = np.zeros((len(others), len(held) + 1), np.float32)
+        table[np.arange(len(others))[:, None], numbers.take(theirs)] = items.schema.weights.take(theirs) ** 2
+        table = table.T @ (weights / items.norms[others]).T
+        tokens = numbers.take(items.tokens.take(rows, 0).T)
+        return table.take(tokens, 0).sum(0).T / items.norms[rows]
 
     def _content(self, table: Array, rows: Array, taste: Taste) -> None:
         items, recent, fading, out = self.items, taste.rows, taste.weights, table[self.lines["each attribute"]]
         table[self.lines["text"]] = self.likeness(rows, recent, fading)
-        same = items.markets[recent, :, None] == items.markets[rows].T
+        same = items.markets[recent, :, None] == items.markets.take(rows, 0).T
         table[self.lines["market"]] = (fading[RECENT] @ same.reshape(len(recent), -1)).reshape(2, -1)
         if fields := items.codes.shape[1]:
             theirs = items.codes[recent]
-            same = np.where(theirs, theirs, -1)[:, :, None] == items.codes[rows].T
+            same = np.where(theirs, theirs, -1)[:, :, None] == items.codes.take(rows, 0).T
             shares = (fading @ same.reshape(len(recent), -1).astype(np.float32)).reshape(len(SPANS), fields, -1)
             table[self.lines["attributes"]] = shares.sum(1) / fields
             out[:fields] = (shares[RECENT] + shares[ALL]) / 2
         if numbers := items.ranks.shape[1]:
-            steps = items.ranks[rows].T - items.ranks[recent[-8:], :, None]
+            steps = items.ranks.take(rows, 0).T - items.ranks[recent[-8:], :, None]
             unknown, gaps = np.isnan(steps), abs(steps)
             gaps[unknown], steps[unknown] = 1 / 3, 0  # as far apart as two values are on average
             out[fields:-numbers] = (fading[RECENT, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
             out[-numbers:] = steps[-1] / (gaps[-1] + 0.05)
 
     def _distance(self, out: Array, rows: Array, evidence: Evidence) -> None:
-        points = self.items.points[rows]
+        points = self.items.points.take(rows, 0)
         if evidence.position is not None:
             out[-1] = _nearness(((points - evidence.position) ** 2).sum(1))
         if len(evidence.taste.rows):
             theirs = self.items.points[evidence.taste.rows]
-            squares = (theirs * theirs).sum(1)[:, None] + (points * points).sum(1) - 2 * theirs @ points.T
+            squares = 2 * (EARTH_RADIUS_KM**2 - theirs @ points.T)
             squares = np.fmin(abs(squares), FAR_KM**2).astype(np.float32)
             nearness, fading = _nearness(squares), evidence.taste.weights
             out[:4], out[4] = fading @ nearness, nearness.max(0)

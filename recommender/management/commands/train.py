@@ -22,6 +22,8 @@ class Command(BaseCommand):
     def handle(self, subject: str | None, run: int | None, **options: Any) -> None:
         # torch and LightGBM read this when they are first imported.
         os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(settings.TRAINING_THREADS)
+        # Training shares the cores with visitors' requests, and threads that spin while they wait would stall it.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         if run:
             subjects.execute(TrainingRun.objects.get(pk=run))
             return

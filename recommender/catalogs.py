@@ -4,19 +4,16 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
-from urllib.parse import quote
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
 
 from foundation.models import Attribute, Offered
 from foundation.search import CatalogFilter
+from foundation.site import absolute, page_address
 from foundation.sql import array, prepared
 from recommender.learning import methods
 from recommender.learning.advice import Advisor
@@ -57,14 +54,9 @@ class Catalog(ABC):
         statement = f"SELECT id, key, photos[1], {columns} FROM {table} WHERE id = ANY($1)"
         for id, key, photo, *values in prepared(statement, array(ids)):
             card = dict(zip(self.card_columns, values, strict=True))
-            card["photo"] = settings.SITE_URL + photo if photo and photo.startswith("/") else photo
-            card["url"] = f"{self._url_prefix}{quote(key)}/"
+            card["photo"] = photo and absolute(photo)
+            card["url"] = page_address(self.detail_view, key)
             yield id, card
-
-    @cached_property
-    def _url_prefix(self) -> str:
-        """Reversing a URL for each of 20 results would take as long as ranking them."""
-        return settings.SITE_URL + reverse(self.detail_view, args=["-"]).removesuffix("-/")
 
     def advisor(self, items: "Items") -> Advisor:
         return Advisor(items)

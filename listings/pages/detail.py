@@ -117,7 +117,7 @@ def schema_of(listing: Listing) -> dict[str, Any]:
         "name": headline(listing),
         "url": settings.SITE_URL + listing.get_absolute_url(),
         "datePosted": (listing.listed_at or listing.created_at).date(),
-        "image": [settings.SITE_URL * photo.startswith("/") + photo for photo in web_addresses(listing.photos)],
+        "image": [site.absolute(photo) for photo in web_addresses(listing.photos)],
         "about": home,
         "offers": offer if listing.price else None,
     }

@@ -2,17 +2,14 @@
 
 from functools import cached_property
 from typing import Any, ClassVar
-from urllib.parse import quote
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 
 from foundation.imports.batches import Result, upsert
 from foundation.imports.targets import Target
 from foundation.models import Partner
 from foundation.search import CatalogFilter
-from foundation.site import published_attributes
+from foundation.site import absolute, page_address, published_attributes
 
 Row = dict[str, Any]
 READ_ONLY = ("url", "mine", "locked", "distance_km")
@@ -47,8 +44,8 @@ class Resource:
         """Take out of somebody else's record what only its owner may know."""
 
     def address_of(self, key: str) -> str | None:
-        """Its page on the site. Reversing a URL for each record would double a page's time."""
-        return self.detail_view and f"{self.page_prefix}{quote(key)}/"
+        """Its page on the site."""
+        return self.detail_view and page_address(self.detail_view, key)
 
     def rows(self, records: QuerySet) -> QuerySet:
         distance = ["km"] if "km" in records.query.annotations else []
@@ -58,7 +55,7 @@ class Resource:
 
     def shown(self, row: Row, partner: int) -> Row:
         record: Row = {name: None if row[stored] == "" else row[stored] for name, stored in self.stored.items()}
-        record["photos"] = [settings.SITE_URL + url if url[:1] == "/" else url for url in record["photos"]]
+        record["photos"] = [absolute(url) for url in record["photos"]]
         mine, attributes = row["partner"] == partner, row["attributes"]
         if not mine:
             published = published_attributes(self.target.name)
@@ -95,7 +92,3 @@ class Resource:
     @cached_property
     def api_names(self) -> dict[str, str]:
         return {stored: name for name, stored in self.stored.items()}
-
-    @cached_property
-    def page_prefix(self) -> str:
-        return settings.SITE_URL + reverse(self.detail_view, args=["-"]).removesuffix("-/")

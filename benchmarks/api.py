@@ -57,7 +57,7 @@ def fill(site: Site, size: int) -> None:
 def calls(site: Site, size: int) -> dict[str, Callable[[], Any]]:
     http, chance, fresh = requests.Session(), random.Random(1), map("new-{}".format, itertools.count())
     http.trust_env = False
-    http.headers["Authorization"] = f"Bearer {site.run('create_api_key', 'benchmark', '--unlimited').split()[-1]}"
+    http.headers["Authorization"] = f"Bearer {site.api_key()}"
 
     def call(method: str, path: str, body: Any = None) -> requests.Response:
         reply = http.request(method, f"{site.url}/api/v1/{path}", json=body, timeout=60)

@@ -1,4 +1,4 @@
-"""Time the guide's lists on generated places, without the database: `python benchmarks/guide.py`."""
+"""Time the guide's lists on generated places, without the database: `python -m benchmarks.guide`."""
 
 import os
 import statistics

@@ -45,7 +45,7 @@ def measure(known: pd.DataFrame, unseen: pd.DataFrame, folder: Path) -> dict[str
         return time.perf_counter() - started, reply.json()
 
     with site.running():
-        http.headers["Authorization"] = "Bearer " + site.run("create_api_key", "benchmark", "--unlimited").split()[-1]
+        http.headers["Authorization"] = f"Bearer {site.api_key()}"
         site.run("import_sales", folder / "sales.csv")
         started = time.perf_counter()
         site.run("train", "prices")

@@ -64,7 +64,7 @@ def train(site: Site) -> tuple[float, int]:
 def serve(site: Site, count: int) -> list[float]:
     """Seconds for each of a series of clicks, the first of which loads the model."""
     http, dice, times = requests.Session(), random.Random(0), []
-    http.headers["Authorization"] = f"Bearer {site.run('create_api_key', 'scale', '--unlimited').split()[-1]}"
+    http.headers["Authorization"] = f"Bearer {site.api_key()}"
     for number in range(REQUESTS):
         body = {"catalog": "listings", "visitor": f"v{number // 5}", "events": [{"item": dice.randrange(1, count)}]}
         started = time.perf_counter()

@@ -60,6 +60,10 @@ class Site:
     def python(self, code: str) -> str:
         return self.run("shell", "--verbosity=0", "--command", code).strip()
 
+    def api_key(self) -> str:
+        """A new key, with every scope and no rate limit."""
+        return self.run("create_api_key", "benchmark", "--unlimited").split()[-1]
+
     @contextmanager
     def running(self, command: str = "up", *options: str) -> Iterator[subprocess.Popen[bytes]]:
         """Run a long-lived command for the block. One that serves pages is ready when the block starts."""

@@ -39,7 +39,7 @@ def fill(site: Site, listings: int) -> str:
                 rows.writerow([visitor, first + offset, (start + timedelta(seconds=visitor * 5 + step)).isoformat()])
     site.run("import_listings", homes)
     site.run("import_events", clicks, "--catalog", "listings")
-    return site.run("create_api_key", "traffic", "--unlimited").split()[-1]
+    return site.api_key()
 
 
 def recommend(site: Site, key: str, **body: object) -> requests.Response:

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -29,15 +30,21 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def local_server():
-    """Keeps each request in `requests`, and answers with its `status`, `headers` and `body`."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.status, server.headers, server.body = [], 200, {}, b""
-        server.url = f"http://127.0.0.1:{server.server_port}"
+@contextmanager
+def serving(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def local_server():
+    """Keeps each request in `requests`, and answers with its `status`, `headers` and `body`."""
+    with serving(Handler) as server:
+        server.status, server.headers, server.body = 200, {}, b""
+        yield server
 
 
 @pytest.fixture

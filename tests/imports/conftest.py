@@ -1,5 +1,4 @@
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -7,6 +6,7 @@ from foundation.imports.options import Options
 from foundation.imports.pipeline import import_file
 from foundation.imports.reports import Report
 from listings.imports import LISTINGS
+from tests.outside import serving
 
 
 @pytest.fixture
@@ -49,8 +49,6 @@ def feed_server():
         def log_message(self, *arguments):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.replies, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving(Handler) as server:
+        server.replies = {}
         yield server
-        server.shutdown()

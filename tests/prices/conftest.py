@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from django.db import transaction
 
-from foundation.models import ApiKey, Partner
+from tests.api.conftest import Caller
 from tests.prices import town
 
 
@@ -22,7 +22,5 @@ def trained_town(django_db_setup, django_db_blocker):
 
 @pytest.fixture
 def ask(client, db):
-    key = ApiKey(partner=Partner.objects.create(name="portal"))
-    headers = {"Authorization": f"Bearer {key.generate_secret()}"}
-    key.save()
+    headers = Caller(client, "portal").headers
     return lambda body: client.post("/api/v1/estimates/", body, content_type="application/json", headers=headers)

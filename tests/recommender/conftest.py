@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
-from foundation.models import ApiKey, Partner
 from listings.models import Listing
 from recommender.models import Event
 from recommender.visitors import visitor_id
+from tests.api.conftest import Caller
 
 START = datetime(2021, 3, 1, tzinfo=UTC)
 
@@ -78,18 +78,16 @@ def ask(client, db):
     """Call the API as a partner, and return the reply's JSON."""
 
     def call(partner="agency", status=200, **body):
-        if partner not in secrets:
-            key = ApiKey(partner=Partner.objects.create(name=partner), requests_per_minute=None)
-            secrets[partner] = key.generate_secret()
-            key.save()
-        headers = {"Authorization": f"Bearer {secrets[partner]}"}
+        if partner not in callers:
+            callers[partner] = Caller(client, partner)
+        headers = callers[partner].headers
         reply = client.post(
             "/api/v1/recommendations/", {"catalog": "listings"} | body, "application/json", headers=headers
         )
         assert reply.status_code == status, reply.content
         return reply.json()
 
-    secrets = {}
+    callers = {}
     return call
 
 

@@ -1,11 +1,13 @@
 """Listings, as the recommender is to see them."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from listings import walks
 from listings.models import Listing
 from listings.search import ListingFilter
 from recommender.catalogs import Catalog, seconds
-from recommender.learning.schema import Item
+from recommender.learning.schema import KEY_FACT, Item
 
 FACTS = (
     *("offer", "property_type", "neighbourhood", "city", "postcode", "energy_class", "amenities"),
@@ -30,10 +32,15 @@ class ListingCatalog(Catalog):
         for name in ("title", "offer", "currency", "property_type", "area", "bedrooms", "neighbourhood", "city")
     }
 
+    def depends_on(self, filters: Mapping[str, Any]) -> tuple[int, ...]:
+        return walks.state("places") if filters.get("nearby") else ()
+
     def describe(self, item: Item, record: dict[str, Any]) -> None:
         item.facts |= {name: record[name] for name in FACTS}
         # A rent and a sale price are not on one scale, and neither are two currencies.
-        item.facts[f"price ({record['offer']} {record['currency']})"] = record["price"] and float(record["price"])
+        item.facts[f"{KEY_FACT}price ({record['offer']} {record['currency']})"] = record["price"] and float(
+            record["price"]
+        )
         item.text = f"{record['title']} {record['description']}"
         # Distances to the exact position would give a hidden address away.
         item.latitude, item.longitude = record["public_latitude"], record["public_longitude"]

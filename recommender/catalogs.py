@@ -83,6 +83,10 @@ class Catalog(ABC):
             raise ValidationError({name: list(causes) for name, causes in search.errors.items()})
         return search.qs
 
+    def depends_on(self, filters: Mapping[str, Any]) -> tuple[int, ...]:
+        """Revisions, besides this catalog's and the settings', whose change can alter what the filters match."""
+        return ()
+
     def items(self, records: QuerySet) -> Iterator[Item]:
         unused = set(Attribute.objects.filter(catalog=self.name, used_by_models=False).values_list("name", flat=True))
         common = ("id", "key", "status", "created_at", "expires_at", "attributes")

@@ -116,7 +116,7 @@ class Engine:
         """What is live and passes every set of filters. The catalog's own search decides, so they hold exactly."""
         if not any(filters):
             return self.everything
-        key = orjson.dumps(filters, option=orjson.OPT_SORT_KEYS)
+        key = orjson.dumps([filters, *map(self.catalog.depends_on, filters)], option=orjson.OPT_SORT_KEYS)
         if not (pool := self.pools.pop(key, None)):
             mask = self.everything.mask.copy()
             for each in filter(None, filters):

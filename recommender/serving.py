@@ -61,7 +61,8 @@ class Ask:
     limit: int = 20
     partner: int | None = None
     after: uuid.UUID | None = None  # a list, of which this is the next page
-    preview: bool = False  # for the operator's eyes: results carry their signals, and nothing is logged or aged
+    preview: bool = False  # not for a visitor's eyes, so nothing is logged or aged
+    explain: bool = False  # results carry their signals
 
 
 @dataclass(slots=True)
@@ -94,9 +95,9 @@ def recommend(ask: Ask) -> Answer:
         _scenario(ask.catalog, placement.challenger.slug) if variant == "b" and placement.challenger else placement
     )
     exclude = {*ask.exclude, *_earlier_pages(ask)}
-    stored = events.history(ask.catalog, ask.visitor) if ask.visitor and ask.history is None else []
+    stored = events.history(ask.catalog, ask.visitor) if ask.visitor else []
     wishes = catalog.wishes(ask.visitor, ask.context, scenario.options | ask.wishes | {"method": scenario.method})
-    if ask.preview:
+    if ask.explain:
         wishes = wishes | {"explain": True}
 
     with engine_for(catalog) as engine:
@@ -162,18 +163,21 @@ def _new_events(engine: Engine, ask: Ask) -> tuple[list[events.NewEvent], list[s
 def _history(
     engine: Engine, ask: Ask, stored: list[tuple[int, float, str]], new: list[events.NewEvent], ignored: list[str]
 ) -> History:
+    if new:
+        now = time.time()
+        stored = stored + [(event.item, min(event.time or now, now), event.type) for event in new]
+        stored = sorted(stored, key=itemgetter(1))[-HISTORY_LIMIT:]
+    rows = engine.items.row_of_id
+    own = History.of(*zip(*[(rows[id], at, STRENGTHS[type]) for id, at, type in stored if id in rows], strict=True))
     if ask.history is None:
-        if new:
-            now = time.time()
-            stored = stored + [(event.item, min(event.time or now, now), event.type) for event in new]
-            stored = sorted(stored, key=itemgetter(1))[-HISTORY_LIMIT:]
-        rows = engine.items.row_of_id
-        known = [(rows[id], at, STRENGTHS[type]) for id, at, type in stored if id in rows]
-    else:
-        keys, now = engine.items.row_of_key, ask.context.time
-        known = [(keys[e.key], e.time or now, STRENGTHS[e.type]) for e in ask.history[-HISTORY_LIMIT:] if e.key in keys]
-        ignored += [seen.key for seen in ask.history if seen.key not in keys]
-    return History.of(*np.array(known, float).reshape(-1, 3).T)
+        return own
+    keys, now = engine.items.row_of_key, ask.context.time
+    known = [(keys[e.key], e.time or now, STRENGTHS[e.type]) for e in ask.history[-HISTORY_LIMIT:] if e.key in keys]
+    ignored += [seen.key for seen in ask.history if seen.key not in keys]
+    given = History.of(*zip(*known, strict=True))
+    # What the visitor has dismissed stays out of a list of similar items too.
+    given.dismissed = np.concatenate([own.dismissed, given.dismissed])
+    return given
 
 
 def _rules(engine: Engine, scenario: Scenario) -> Rules:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from foundation import revisions
 from foundation.jobs import Declined
+from foundation.models import Change
 from recommender import catalogs, reading, versions
 from recommender.engines import Engine
 from recommender.learning import gate
@@ -43,10 +44,10 @@ def train_catalog(run: TrainingRun) -> str:
         return dataclasses.replace(lesson, report=report, **changes)  # type: ignore[arg-type]
 
     if len(cases := gate.holdout(log)):
-        blend = Blend.rehearse(stage(0.05, 0.65, log=log[: cases[0]]))
-        run.report(0.65, "Testing on the newest events")
+        blend = Blend.rehearse(stage(0.05, 0.6, log=log[: cases[0]]))
+        run.report(0.6, "Testing on the newest events")
         _judge(run, blend, lesson, cases, event_ids)
-        blend = blend.refit(stage(0.7, 0.8))
+        blend = blend.refit(stage(0.13, 0.8))
     else:
         blend = Blend.train(stage(0.05, 0.8))
     trained: dict[str, Method] = {blend.name: blend}
@@ -64,7 +65,12 @@ def train_catalog(run: TrainingRun) -> str:
             for name, method in trained.items()
             for space_name, space in method.spaces.items()
         },
-        {"methods": list(trained), "events": len(log), "last_event": int(event_ids.max(initial=0))},
+        {
+            "methods": list(trained),
+            "items": len(items),
+            "events": len(log),
+            "last_event": int(event_ids.max(initial=0)),
+        },
     )
     if not blend.learned:
         return f"Model {version} is live. With only {len(log):,} events, it goes by content, distance and popularity."
@@ -91,9 +97,13 @@ def _judge(run: TrainingRun, blend: Blend, lesson: Lesson, cases: Array, event_i
             engine = Engine(catalogs.registered[run.subject], version)
             engine.catch_up()
             rows = engine.items.locate(lesson.items.ids)
-            theirs = dataclasses.replace(log, rows=rows[log.rows])
+            # An item deleted since the log was read is unknown to the live model, and so are its events.
+            known = rows[log.rows] >= 0
+            theirs, unseen = dataclasses.replace(log, rows=rows[log.rows])[known], unseen & known[cases]
             offered = np.isin(engine.items.ids, lesson.items.ids[on_offer])
-            live = replay(engine.method(Blend.name), theirs, cases[unseen], offered, exclude_seen=False)
+            live = replay(
+                engine.method(Blend.name), theirs, known.cumsum()[cases[unseen]] - 1, offered, exclude_seen=False
+            )
             matches["the live model"] = gate.Match.between(Replay(new.ranks[unseen], new.shown), live)
     run.metrics |= {
         "recall@20": round(100 * float(new.recall().mean()), 2),
@@ -109,14 +119,15 @@ def _judge(run: TrainingRun, blend: Blend, lesson: Lesson, cases: Array, event_i
 
 
 def is_due(name: str) -> bool:
-    """Daily if anything has happened, and sooner for a first model, a new method or a fast-growing log."""
+    """Daily, and sooner for a first model, a new method, or a log or catalog that has changed by a fifth."""
     catalog, version = catalogs.registered[name], versions.live(name)
     if not version:
         return catalog.records().exists()
     newer = Event.objects.filter(catalog=name, id__gt=version.details["last_event"])
     last_try = TrainingRun.objects.filter(subject=name).aggregate(at=Max("created_at"))["at"] or version.created_at
     if timezone.now() - last_try > RETRAIN_AFTER:
-        return newer.exists() or revisions.current(name) != version.revision
+        return True
     enough = max(100, int(RETRAIN_GROWTH * version.details["events"]))
-    grown = last_try <= version.created_at and newer[enough:].exists()
-    return grown or not methods_in_use(catalog) <= set(version.details["methods"])
+    changes = Change.objects.filter(catalog=name, revision__gt=version.revision)
+    grown = newer[enough:].exists() or changes.count() > RETRAIN_GROWTH * version.details["items"]
+    return (grown and last_try <= version.created_at) or not methods_in_use(catalog) <= set(version.details["methods"])

@@ -127,7 +127,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "cleared": address([]),
     }
     if form.is_valid():
-        ask = Ask(catalog.name, scenario.slug, None, history, limit=LENGTH, preview=True)
+        ask = Ask(catalog.name, scenario.slug, None, history, limit=LENGTH, preview=True, explain=True)
         ask.context, ask.filters = form.context(), form.cleaned_data["filters"]
         try:
             context["answer"] = answer = recommend(ask)

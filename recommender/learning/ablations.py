@@ -26,31 +26,39 @@ class Without(Blend):
 
 
 class WithoutEncoder(Without):
+    name = "without-encoder"
     groups, sources = ("encoder",), ("neighbours",)
 
 
 class WithoutCoVisits(Without):
+    name = "without-co-visits"
     groups, sources = ("co-visits", "circles"), ("co-visits", "circles")
 
 
 class WithoutContent(Without):
+    name = "without-content"
     groups = ("text", "attributes", "each attribute")
 
 
 class WithoutPopularityAndAge(Without):
+    name = "without-popularity-and-age"
     groups, sources = ("popularity", "age", "last item", "timing"), ("popular", "new")
 
 
 class WithoutDistance(Without):
+    name = "without-distance"
     groups, sources = ("distance",), ("nearby",)
 
 
 class WithoutHabits(Without):
+    name = "without-habits"
     groups, sources = ("habits",), ("history",)
 
 
 class NoModel(Blend):
     """What a site serves before its first training."""
+
+    name = "no-model"
 
     @classmethod
     def fit(cls, lesson: Lesson) -> State:

@@ -14,7 +14,7 @@ from recommender.learning.method import Lesson, Method, Ranking, Reason
 from recommender.learning.queries import Query
 from recommender.learning.signals import Signals
 
-NEWCOMER_BOOST = 0.4
+NEWCOMER_BOOST = 0.2
 DISMISSAL_PENALTY = 3.0
 OTHER_MARKET_PENALTY, OUT_OF_MIND = 100.0, 0.001  # the weight of an event twenty back
 # A reason is given only if its signal passes the mark, and the first that does is given.
@@ -57,20 +57,20 @@ class Blend(Method):
     def fit(cls, lesson: Lesson) -> State:
         from recommender.learning import blend_training
 
-        return blend_training.catch_up(blend_training.fit(cls, lesson), lesson, passes=1.5)
+        return blend_training.finish(blend_training.fit(cls, lesson), lesson)
 
     @classmethod
     def rehearse(cls, lesson: Lesson) -> Self:
         """Like `train`, with less time spent on the newest events, for a model that `refit` will finish."""
         from recommender.learning import blend_training
 
-        state = blend_training.catch_up(blend_training.fit(cls, lesson), lesson, passes=0.5)
+        state = blend_training.finish(blend_training.fit(cls, lesson), lesson, quickly=True)
         return cls(lesson.items, lesson.advisor, state)
 
     def refit(self, lesson: Lesson) -> Self:
         from recommender.learning import blend_training
 
-        return type(self)(lesson.items, lesson.advisor, blend_training.catch_up(self.state, lesson, passes=1.0))
+        return type(self)(lesson.items, lesson.advisor, blend_training.finish(self.state, lesson))
 
     @property
     def learned(self) -> bool:

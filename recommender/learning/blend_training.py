@@ -16,9 +16,9 @@ from recommender.learning.queries import Pool, Query
 if TYPE_CHECKING:
     from recommender.learning.blend import Blend
 
-RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.2, 24_000, 30
+RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.3, 36_000, 30
 RETURNS_KEPT = 0.4
-HIDDEN_SHARE, PERIODS = 0.1, 3
+HIDDEN_SHARE, PERIODS = 0.1, 4
 HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
 
 
@@ -38,47 +38,45 @@ def fit(blend: type["Blend"], lesson: Lesson) -> State:
     def before(event: int) -> Log:
         return log[np.flatnonzero(~hidden[log.rows[:event]])]
 
-    weights = encoder_training.train(
-        items,
-        before(cases[0]),
-        encoder.initial_state(items, lesson.seed),
-        passes=4,
-        rate=0.004,
-        half_life=0.3,
-        seed=lesson.seed,
-        report=lambda share: lesson.report(0.4 * share, "Training the session encoder"),
-    )
+    weights = _encoder(lesson, before(cases[0]), 0, 0.3)
     state, batches = nest("encoder", weights), []
     # Counting afresh for each period keeps the counts about as recent as they are in service.
     for number, period in enumerate(np.array_split(cases, PERIODS)):
-        lesson.report(0.4 + 0.4 * number / PERIODS, "Replaying recent visits for the ranker")
+        lesson.report(0.3 + 0.3 * number / PERIODS, "Replaying recent visits for the ranker")
         staged = _as_if_new(items, hidden, log.times[period[0]])
         counts = statistics.count(staged, before(period[0]))
         inputs = blend(staged, lesson.advisor, state | nest("statistics", counts))
         batches.append(_examples(inputs, lesson, period, random))
     examples = ranker_training.Examples(*map(np.concatenate, zip(*batches, strict=True)))
     if len(examples.signals) >= MIN_RANKER_CASES // 2:
-        lesson.report(0.8, "Training the ranker")
+        lesson.report(0.6, "Training the ranker")
         prior = ranker.prior_weights(inputs.signals.names, lesson.advisor)
         state |= nest("ranker", ranker_training.train(examples, prior, lesson.seed))
     return state
 
 
-def catch_up(state: State, lesson: Lesson, passes: float) -> State:
-    """Bring the ranker's inputs up to the end of the log. The ranker itself stays."""
+def finish(state: State, lesson: Lesson, *, quickly: bool = False) -> State:
+    """Give the ranker inputs that have learned from the whole log. The ranker itself stays."""
     if part("ranker", state):
-        weights = encoder_training.train(
-            lesson.items,
-            lesson.log,
-            part("encoder", state),
-            passes=passes,
-            rate=0.002,
-            half_life=0.12,
-            seed=lesson.seed + 1,
-            report=lambda share: lesson.report(0.9 + 0.1 * share, "Learning from the newest events"),
+        state = state | nest(
+            "encoder", _encoder(lesson, lesson.log, 0.7, 1, part("encoder", state) if quickly else None)
         )
-        state = state | nest("encoder", weights)
     return state | nest("statistics", statistics.count(lesson.items, lesson.log, lesson.views))
+
+
+def _encoder(lesson: Lesson, log: Log, begun: float, done: float, start: State | None = None) -> State:
+    """Train one from nothing, or briefly carry on from `start` with a leaning to the newest events."""
+    passes, rate, half_life = (0.7, 0.002, 0.12) if start else (4, 0.004, 0.2)
+    return encoder_training.train(
+        lesson.items,
+        log,
+        start or encoder.initial_state(lesson.items, lesson.seed),
+        passes=passes,
+        rate=rate,
+        half_life=half_life,
+        seed=lesson.seed,
+        report=lambda share: lesson.report(begun + share * (done - begun), "Training the session encoder"),
+    )
 
 
 def _as_if_new(items: Items, hidden: Array, time: float) -> Items:

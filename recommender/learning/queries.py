@@ -45,10 +45,10 @@ class History:
         if liked.all():
             return cls(rows, times, strengths, NO_ROWS)
         # Saving or enquiring after a dismissal takes it back; merely opening the page again does not.
-        decided = np.flatnonzero(strengths != STRENGTHS["view"])
+        decided = np.flatnonzero((strengths < 0) | (strengths >= STRENGTHS["save"]))
         verdicts = dict(zip(rows[decided].tolist(), liked[decided].tolist(), strict=True))
-        dismissed = np.array(sorted(row for row, liking in verdicts.items() if not liking), np.int64)
-        liked &= ~among(rows, dismissed)
+        dismissed = np.array([row for row, liking in verdicts.items() if not liking], np.int64)
+        liked &= ~among(rows, np.sort(dismissed))
         return cls(rows[liked], times[liked], strengths[liked], dismissed)
 
     def __len__(self) -> int:

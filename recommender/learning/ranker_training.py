@@ -10,7 +10,7 @@ from recommender.learning.arrays import Array, State
 from recommender.learning.devices import training_device
 
 FIRST, SECOND = 64, 32
-BATCH, PASSES, LEARNING_RATE, DECAY = 128, 6, 0.008, 1.0
+BATCH, PASSES, LEARNING_RATE, DECAY = 128, 4, 0.008, 1.0
 FIRST_VISIT_WEIGHT = 2.0
 CASES_FOR_A_NETWORK = 1500  # with fewer, only the linear weights move
 

@@ -18,6 +18,7 @@ MAX_TOKENS = 2**16 - 1
 NUMBER_BINS = (4, 16)
 CELL_DEGREES = (0.004, 0.016, 0.064, 0.5)
 TERM_WEIGHT = 0.6
+KEY_FACT = "*"  # a fact whose name starts with this is kept before better-filled ones
 WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -72,7 +73,9 @@ class Schema:
                     values[name].append(value)
         labels: list[str] = []
         numbers: dict[str, list[float]] = {}
-        for name, known in sorted(values.items(), key=lambda entry: (-len(entry[1]), entry[0])):
+        for name, known in sorted(
+            values.items(), key=lambda entry: (entry[0][:1] != KEY_FACT, -len(entry[1]), entry[0])
+        ):
             numeric = [value for value in known if is_number(value)]
             variety = len(set(map(str, known)))
             if variety < 2:

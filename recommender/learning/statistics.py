@@ -22,10 +22,12 @@ def count(items: Items, log: Log, views: Array | None = None) -> State:
     clicks = np.bincount(log.rows, minlength=size)
     anonymous = np.zeros(size) if views is None else views
 
+    offered = max(int(items.live.sum()), 1)
+
     def rate(half_life: float, counted: Array | float = 1) -> Array:
         weights = log.recency(half_life) * log.strengths * counted
         sums = np.bincount(log.rows, weights, size) + anonymous
-        return np.log1p(4 * size * sums / (sums.sum() + size / 4))
+        return np.log1p(4 * offered * sums / (sums[items.live].sum() + offered / 4))
 
     first = log.earlier_visits == 0
     audience = np.bincount(log.rows[first], minlength=size)

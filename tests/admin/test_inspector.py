@@ -24,7 +24,7 @@ def test_it_shows_the_list_that_a_visitor_would_get_and_logs_nothing(inspect):
 
 def test_effects_account_for_the_gap_between_two_scores(homes):
     """With no model the ranker is linear, so they add up exactly."""
-    first, *_, last = recommend(Ask("listings", history=[Seen("h1")], limit=50, preview=True)).results
+    first, *_, last = recommend(Ask("listings", history=[Seen("h1")], limit=50, explain=True)).results
     gaps = {name: first.signals[name] - last.signals[name] for name in first.signals if name.startswith("effect of")}
     assert sum(gaps.values()) == pytest.approx(first.score - last.score, abs=0.01)
     assert gaps["effect of market"] > 1 and gaps["effect of distance"] > 0

@@ -73,8 +73,8 @@ def test_any_attributes_encode_alike_at_training_and_later(rows):
         np.testing.assert_array_equal(column[row], column[0])
 
 
-def test_a_later_save_takes_a_dismissal_back_and_a_view_does_not():
-    kinds = ["view", "dismiss", "view", "dismiss", "save"]
+def test_a_later_save_takes_a_dismissal_back_and_a_visit_does_not():
+    kinds = ["view", "dismiss", "visit", "dismiss", "save"]
     history = History.of([1, 1, 1, 2, 2], range(5), [STRENGTHS[kind] for kind in kinds])
     assert (history.rows.tolist(), history.dismissed.tolist()) == ([2], [1])
 

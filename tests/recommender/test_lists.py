@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from listings.models import Listing
 from recommender.models import Event, ServedList
+from tourism.models import Place
 
 
 def copy_of(original, **changes):
@@ -48,6 +49,12 @@ def test_filters_hold_exactly_and_the_list_is_full(either, keys):
         assert set(listed) <= allowed
         assert len(set(listed)) == min(20, len(allowed))
     assert keys("h0", filters={"city": "Nowhere"}) == []
+
+
+def test_a_filter_on_places_nearby_follows_the_places(homes, keys):
+    assert keys(filters={"nearby": "Market"}) == []
+    Place.objects.create(key="m", name="M", categories=["market"], latitude=44, longitude=2)
+    assert len(keys(filters={"nearby": "Market"})) == 20
 
 
 def test_rentals_of_the_city_come_before_any_sale_in_another(either, keys):
@@ -114,6 +121,12 @@ def test_a_dismissal_hides_the_item_and_counts_against_its_like(homes, keys):
     (listed, before), (after_listed, after) = like_it(viewed), like_it([*viewed, {"item": "h66", "type": "dismiss"}])
     assert "h66" in set(listed) - set(after_listed)
     assert after < before
+
+
+def test_a_dismissed_item_stays_out_of_a_visitors_similar_items(homes, keys):
+    first = keys(item="h0")[0]
+    assert first not in keys(item="h0", visitor="ann", events=[{"item": first, "type": "dismiss"}])
+    assert first not in keys(item="h0", visitor="ann")
 
 
 def test_reasons_are_true(homes, ask):

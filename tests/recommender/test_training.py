@@ -150,9 +150,13 @@ def test_the_schedule_trains_what_is_due(homes):
     (run,) = TrainingRun.objects.filter(subject__in=["listings", "places"])
     subjects.execute(run)
     assert not training.is_due("listings")
-    TrainingRun.objects.update(created_at=timezone.now() - timedelta(days=1))
+    Listing.objects.bulk_create(Listing(key=f"later{number}") for number in range(180))
     assert not training.is_due("listings")
-    Listing.objects.create(key="later")
+    Listing.objects.create(key="over a fifth")
+    assert training.is_due("listings")
+    subjects.execute(subjects.queue("listings"))
+    assert not training.is_due("listings")
+    TrainingRun.objects.update(created_at=timezone.now() - timedelta(days=1))
     assert training.is_due("listings")
 
 

@@ -52,7 +52,7 @@ def test_a_partners_app_gets_suggestions_between_opting_in_and_stopping(agency, 
     state = agency.get("visitors/ada/suggestions/")
     assert (state["rules"]["daily_cap"], [each["list"] for each in state["suggestions"]]) == (1, [made["list"]])
     assert rival.get("visitors/ada/suggestions/") == {"rules": None, "suggestions": []}
-    assert set(agency.get("visitors/ada/")["other"]) == {"optin", "suggestion"}
+    assert set(agency.get("visitors/ada/")["other"]) == {"optin", "servedlist", "suggestion"}
 
     agency.delete("visitors/ada/suggestions/")
     assert not OptIn.objects.exists()

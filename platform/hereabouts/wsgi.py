@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 
@@ -22,3 +23,5 @@ request_started.disconnect(close_old_connections)
 request_started.connect(drop_dead_connection)
 # Load the views now, not during the first visitor's request.
 import_module(settings.ROOT_URLCONF)
+# What is loaded by now lives as long as the process, so the collector need not walk it again.
+gc.freeze()

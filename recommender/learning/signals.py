@@ -121,9 +121,9 @@ class Signals:
         numbers[held] = np.arange(1, len(held) + 1)
         table = np.zeros((len(others), len(held) + 1), np.float32)
         table[np.arange(len(others))[:, None], numbers.take(theirs)] = items.schema.weights.take(theirs) ** 2
-        table = table.T @ (weights / items.norms[others]).T
+        worth = table.T @ (weights / items.norms[others]).T
         tokens = numbers.take(items.tokens.take(rows, 0).T)
-        return table.take(tokens, 0).sum(0).T / items.norms[rows]
+        return worth.take(tokens, 0).sum(0).T / items.norms[rows]
 
     def _content(self, table: Array, rows: Array, taste: Taste) -> None:
         items, recent, fading, out = self.items, taste.rows, taste.weights, table[self.lines["each attribute"]]

@@ -1,5 +1,6 @@
 """A small generated Paris around one spot, and ways to ask it for lists."""
 
+import itertools
 import random
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -34,8 +35,11 @@ KINDS = {
 
 
 def build():
+    # A place's luck on a day comes from its id, which must not depend on the tests that ran before.
+    ids = itertools.count(1_000_000)
     Place.objects.bulk_create(
         Place(
+            id=next(ids),
             key=f"{kind}-{number}",
             name=f"{kind.capitalize()} {number}",
             categories=[category],

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -60,7 +61,7 @@ def test_a_museum_lover_on_a_rainy_afternoon_gets_an_open_museum_and_another_tom
 def test_a_tourist_picks_a_spot_opts_in_is_told_what_is_near_and_stops(tourist):
     tourist.goto("/guide/?latitude=48.86&longitude=2.35")
     tourist.get_by_role("region", name="Map").click(position={"x": 60, "y": 200})
-    tourist.wait_for_url("**longitude=2.34**")
+    tourist.wait_for_url(re.compile(r"longitude=2\.3[34]"))  # west of the start, by as much as the zoom makes it
     been = tourist.locator(".card h3").first.inner_text()
     tourist.get_by_role("button", name="Been there").first.click()
     expect(tourist.locator(".cards")).not_to_contain_text(been)

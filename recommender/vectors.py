@@ -21,6 +21,14 @@ INDEXES = {
     "l2": "hnsw (embedding vector_l2_ops) WITH (m = 12, ef_construction = 48)",
 }
 MAX_LISTS = 1000
+SEARCH = {
+    # Without these two, an index scan stops after a few dozen rows however many were asked for.
+    "hnsw.iterative_scan": "relaxed_order",
+    "ivfflat.iterative_scan": "relaxed_order",
+    "ivfflat.probes": 3,
+    # Each scan first puts this many lists in order, which by default is all of them.
+    "ivfflat.max_probes": 32,
+}
 COPY_HEADER, COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 
 
@@ -73,7 +81,4 @@ def drop_tables(version: int) -> None:
 
 
 def prepare_connection(connection: Any, **signal: Any) -> None:
-    """Without this, an index scan stops after a few dozen rows however many were asked for."""
-    connection.connection.execute(
-        "SET hnsw.iterative_scan = relaxed_order; SET ivfflat.iterative_scan = relaxed_order; SET ivfflat.probes = 3"
-    )
+    connection.connection.execute("; ".join(f"SET {name} = {value}" for name, value in SEARCH.items()))

@@ -25,6 +25,13 @@ def among(values: Array, ascending: Array) -> Array:
     return ascending.take(ascending.searchsorted(values), mode="clip") == values
 
 
+def without(values: Array, ascending: Array) -> Array:
+    """The values that are not in a sorted array, in their own order."""
+    if not len(ascending):
+        return values
+    return values[ascending.take(ascending.searchsorted(values), mode="clip") != values]
+
+
 def distinct(values: Array) -> Array:
     """`np.unique`, at a fraction of its cost on small arrays."""
     ascending, keep = values.copy(), np.empty(len(values), bool)

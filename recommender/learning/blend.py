@@ -27,6 +27,7 @@ REASONS = {
     Reason.NEAR_VIEWED: ("near_any", 2.65),
     Reason.POPULAR: ("popular_lately", 2.2),  # twice the average
 }
+WITH_HISTORY, WITHOUT_HISTORY = np.array([*REASONS, Reason.FOLLOWS_HISTORY]), np.array([*REASONS, Reason.ON_OFFER])
 
 
 class Blend(Method):
@@ -43,9 +44,9 @@ class Blend(Method):
         names = self.signals.names
         self.ranker = part("ranker", state) or {"linear": ranker.prior_weights(names, advisor)}
         self.newcomer = [names.index("unclicked"), names.index("unexposed")]
-        self.reason_lines = [names.index(name) for name, _ in REASONS.values()]
-        self.reason_marks = np.array([[mark] for _, mark in REASONS.values()], np.float32)
-        self.reason_codes = np.array(list(REASONS))
+        # The last mark is one that every candidate passes.
+        self.reason_lines = np.array([*(names.index(name) for name, _ in REASONS.values()), 0])
+        self.reason_marks = np.array([*(mark for _, mark in REASONS.values()), -np.inf], np.float32)[:, None]
 
     @classmethod
     def untrained(cls, items: Items, advisor: Advisor, log: Log, views: Array | None = None) -> Self:
@@ -98,10 +99,10 @@ class Blend(Method):
             weights = np.full((1, len(dismissed)), len(dismissed) ** -0.5)
             scores -= DISMISSAL_PENALTY * self.signals.likeness(rows, dismissed, weights)[0]
         if len(query.history):
-            scores -= OTHER_MARKET_PENALTY * (signals[self.signals.lines["market"]].sum(0) < OUT_OF_MIND)
-        passed = signals[self.reason_lines] > self.reason_marks
-        otherwise = Reason.FOLLOWS_HISTORY if len(query.history) else Reason.ON_OFFER
-        reasons = np.where(passed.any(0), self.reason_codes[passed.argmax(0)], otherwise.value)
+            market = signals[self.signals.lines["market"]]
+            scores[market[0] + market[1] < OUT_OF_MIND] -= OTHER_MARKET_PENALTY
+        passed = signals.take(self.reason_lines, 0) > self.reason_marks
+        reasons = (WITH_HISTORY if len(query.history) else WITHOUT_HISTORY)[passed.argmax(0)]
         explained = dict(zip(self.signals.names, signals, strict=True)) if "explain" in query.wishes else None
         if explained:
             explained |= effects.by_group(signals, scores, self.ranker, self.signals.lines)

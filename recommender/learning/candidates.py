@@ -1,10 +1,12 @@
 """Where `blend` looks for the hundred or so items that are worth ranking."""
 
+import math
+
 import numpy as np
 
 from foundation.geography import to_points
 from recommender.learning.advice import Advisor
-from recommender.learning.arrays import Array, among, best, distinct
+from recommender.learning.arrays import Array, best, distinct, without
 from recommender.learning.encoder import Encoder
 from recommender.learning.items import Items
 from recommender.learning.neighbours import Map, Space
@@ -17,7 +19,7 @@ QUOTAS = {"neighbours": 60, "co-visits": 40, "circles": 25, "history": 40, "near
 USUAL_COUNT, LONG_HISTORY = 30, 50
 RANK_ALL_UP_TO = 400
 CO_VISIT_ITEMS = 50
-Market = tuple[int, ...] | None
+Market = int | None
 
 
 class Candidates:
@@ -25,6 +27,11 @@ class Candidates:
         self.items, self.encoder, self.statistics, self.listed_at = items, encoder, statistics, listed_at
         self.map, self.circles = Map(items), Space(items, statistics.circles)
         self.quotas = QUOTAS
+
+    @property
+    def markets(self) -> Array:
+        """Each item's two codes of its market, read as one number."""
+        return self.items.markets.view(np.int64).ravel()
 
     def find(self, query: Query, count: int, advisor: Advisor) -> tuple[Array, Evidence]:
         history, context, evidence = query.history, query.context, Evidence(Taste.of(query, self.items.clock))
@@ -42,11 +49,11 @@ class Candidates:
         # Longer lists need more candidates, and so do visitors whose long history points many ways.
         scale = max(count / USUAL_COUNT, min(1 + len(history) / LONG_HISTORY, 2.5))
         quotas = {source: int(quota * scale) for source, quota in self.quotas.items()}
-        market = tuple(self.items.markets[history.rows[-1]].tolist()) if len(history) else None
-        rows = distinct(np.concatenate([advisor.candidates(query), *self._sources(query, market, evidence, quotas)]))
-        rows = rows[query.allows(rows)]
+        market = int(self.markets[history.rows[-1]]) if len(history) else None
+        rows = np.concatenate([advisor.candidates(query), *self._sources(query, market, evidence, quotas)])
+        rows = query.pool.keep(distinct(rows), query.barred)
         # Enough for a whole list from the visitor's own market, and failing that from anywhere.
-        if not market or np.count_nonzero((self.items.markets.take(rows, 0) == market).all(1)) < count:
+        if not market or np.count_nonzero(self.markets[rows] == market) < count:
             for where in dict.fromkeys([market, None]):
                 popular = self._orders(query, where)[0][: 2 * count + len(query.barred)]
                 rows = distinct(np.concatenate([rows, popular[query.allows(popular)]]))
@@ -58,14 +65,13 @@ class Candidates:
         known = query.barred if query.exclude_seen else distinct(np.concatenate([query.barred, query.seen]))
         popular, newest, dates = self._orders(query, market)
         for source, order in ("popular", popular), ("new", newest[dates.searchsorted(-query.context.time - 60) :]):
-            first = order[: quotas[source] + len(known)]
-            found.append(first[~among(first, known)][: quotas[source]])
+            found.append(without(order[: quotas[source] + len(known)], known)[: quotas[source]])
         if evidence.vector is not None and quotas["neighbours"]:
             found.append(self.encoder.space.nearest(evidence.vector, query, quotas["neighbours"], known))
         if evidence.together is not None and evidence.together_scores is not None:
-            open_ = query.pool.mask[evidence.together] & ~among(evidence.together, known)
-            scores = evidence.together_scores[RECENT : TIMELY + 1, open_].sum(0)
-            found.append(evidence.together[open_][best(scores, quotas["co-visits"])])
+            scores = evidence.together_scores
+            order = (-(scores[RECENT] + scores[ALL] + scores[TIMELY])).argsort(kind="stable")
+            found.append(query.pool.keep(evidence.together[order], known)[: quotas["co-visits"]])
         if evidence.circles is not None and quotas["circles"] and len(query.seen) >= REGULAR_ITEMS:
             self.circles.vectors = self.statistics.circles  # it grows with the catalog
             found.append(self.circles.nearest(evidence.circles.sum(0), query, quotas["circles"], known))
@@ -74,7 +80,7 @@ class Candidates:
         centre, quota = evidence.position, 3 * quotas["nearby"]
         if centre is None and len(history):
             centre, quota = self.items.points[history.rows[-1]], quotas["nearby"]
-        if centre is not None and quota and not np.isnan(centre[0]):
+        if centre is not None and quota and not math.isnan(centre[0]):
             found.append(self.map.nearest(centre, query, quota, known))
         return found
 
@@ -84,7 +90,7 @@ class Candidates:
         if (self, market) not in memo:
             rows = query.pool.rows
             if market:
-                rows = rows[(self.items.markets[rows] == market).all(1)]
+                rows = rows[self.markets[rows] == market]
             dates = -np.where(np.isnan(self.listed_at[rows]), self.items.added_at[rows], self.listed_at[rows])
             newest = np.lexsort((-rows, dates))
             popularity = self.statistics.popularity[rows[newest], POPULARITY.index("popular_lately")]

@@ -73,5 +73,5 @@ class Encoder:
     def read(self, history: History) -> tuple[Array, Array]:
         """The query vector of a history that is not empty, and its summaries."""
         rows = history.rows[-WINDOW:]
-        summary = summarise(self.space.vectors[rows], history.strengths[-WINDOW:], FADING[:, -len(rows) :])
+        summary = summarise(self.space.vectors.take(rows, 0), history.strengths[-WINDOW:], FADING[:, -len(rows) :])
         return predict(summary.ravel(), self.state), summary

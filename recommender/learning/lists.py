@@ -37,10 +37,10 @@ def make_list(method: Method, query: Query, limit: int, rules: Rules = NO_RULES)
 
 def _eligible(method: Method, query: Query, ranking: Ranking) -> Array:
     """Positions of the allowed candidates, best first, with one record for each real thing."""
-    order = np.argsort(-ranking.scores, kind="stable")
+    order = (-ranking.scores).argsort(kind="stable")
     order = order[query.allows(ranking.rows[order])]
     twins = method.items.twins[ranking.rows[order]]
-    if not (twins >= 0).any():
+    if not np.count_nonzero(twins >= 0):
         return order
     first = np.sort(np.unique(twins, return_index=True)[1])
     return order[first[~among(twins[first], np.sort(method.items.twins[query.barred]))]]

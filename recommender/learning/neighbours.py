@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recommender.learning.arrays import Array, among, best, distinct, unit
+from recommender.learning.arrays import Array, best, distinct, unit, without
 from recommender.learning.items import Items
 from recommender.learning.queries import Query
 
@@ -56,12 +56,12 @@ class Space:
             found = self.index(vector, min(int((count + len(barred)) / pool.share**1.5), MAX_FETCH))
             if len(self.items.changed):
                 found = distinct(np.concatenate([found, self.items.changed]))
-            found = found[pool.mask[found] & ~among(found, barred)]
+            found = pool.keep(found, barred)
             if len(found) >= count:
-                return found[best(self.vectors.take(found, 0) @ vector, count)]
+                return found[best(self.vectors.take(found, 0).dot(vector), count)]
         scores = self.vectors[pool.rows] @ vector if pool.narrow else (self.vectors @ vector)[pool.rows]
         found = pool.rows[best(scores, count + len(barred))]
-        return found[~among(found, barred)][:count]
+        return without(found, barred)[:count]
 
 
 class Map:
@@ -84,7 +84,7 @@ class Map:
         else:
             found = self.located[self.tree.query(point, fetch)[1]]
             if not len(self.items.changed):
-                return found[pool.mask[found] & ~among(found, barred)][:count]
+                return pool.keep(found, barred)[:count]
             found = distinct(np.concatenate([found, self.items.changed]))
-        found = found[pool.mask[found] & ~among(found, barred) & ~np.isnan(self.items.points[found, 0])]
+        found = pool.keep(found[~np.isnan(self.items.points[found, 0])], barred)
         return found[best(-((self.items.points[found] - point) ** 2).sum(1), count)]

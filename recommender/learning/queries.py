@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from recommender.learning.arrays import NO_ROWS, Array, among, distinct
+from recommender.learning.arrays import NO_ROWS, Array, among, distinct, without
 
 HISTORY_LIMIT = 1000
 STRENGTHS = {"view": 1.0, "visit": 2.0, "save": 3.0, "enquiry": 4.0, "dismiss": -1.0}
@@ -42,7 +42,7 @@ class History:
         rows, times = np.asarray(rows, np.int64), np.asarray(times, float)
         strengths = np.asarray(strengths, np.float32)
         liked = strengths > 0
-        if liked.all():
+        if np.count_nonzero(liked) == len(liked):
             return cls(rows, times, strengths, NO_ROWS)
         # Saving or enquiring after a dismissal takes it back; merely opening the page again does not.
         decided = np.flatnonzero((strengths < 0) | (strengths >= STRENGTHS["save"]))
@@ -64,6 +64,10 @@ class Pool:
         self.share = len(self.rows) / max(len(mask), 1)
         self.narrow = self.share < NARROW_SHARE  # an approximate index would miss these, and a scan is quick
         self.memo: dict[Any, Any] = {}  # orders that methods have worked out for this pool
+
+    def keep(self, rows: Array, barred: Array) -> Array:
+        """Those of the rows that are in the pool and not among `barred`, which is ascending."""
+        return without(rows[self.mask[rows]], barred)
 
 
 @dataclass
@@ -91,4 +95,4 @@ class Query:
         return self.pool.mask[rows] & ~among(rows, self.barred)
 
     def allowed_rows(self) -> Array:
-        return self.pool.rows[~among(self.pool.rows, self.barred)]
+        return without(self.pool.rows, self.barred)

@@ -1,5 +1,6 @@
 """What the ranker is told about each candidate. Training and serving both call `Signals.measure`."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,23 +75,24 @@ class Signals:
     def measure(self, query: Query, rows: Array, evidence: Evidence, advisor: Advisor) -> Array:
         """A line for each of `names` and a column for each row. What is unknown stays zero."""
         table, lines, now = np.zeros((len(self.names), len(rows)), np.float32), self.lines, query.context.time
+        history, taste, listed_at = query.history, evidence.taste, self.listed_at[rows]
         table[lines["popularity"]] = self.statistics.popularity.take(rows, 0).T
-        days = (now - self.listed_at[rows]) / DAY
-        age = np.log1p(np.maximum(days, 0))
-        table[lines["age"]] = np.fmax([np.exp(-age * age / 12), age / 4, days < -1], 0)
-        taste = evidence.taste
-        table[lines["timing"]] = self.statistics.timing[rows, slot(taste.hour, taste.weekend)]
+        days = (now - listed_at) / DAY
+        age, out = np.log1p(np.maximum(days, 0)), table[lines["age"]]
+        out[0], out[1], out[2] = np.exp(age * age / -12), age / 4, days < -1
+        np.fmax(out, 0, out=out)
+        table[lines["timing"]] = self.statistics.timing[:, int(slot(taste.hour, taste.weekend))][rows]
         table[lines["catalog"]] = advisor.signals(query, rows)
         self._distance(table[lines["distance"]], rows, evidence)
-        if len(query.history):
-            length, gap = len(query.history), max(now - query.history.times[-1], 0) / HOUR
+        if length := len(history):
+            last, gap = history.rows.item(-1), max(now - history.times.item(-1), 0) / HOUR
             about = np.log([length, 1 + gap, 1 + 1 / (gap + 0.2), length / len(query.seen)])
             table[lines["visitor"]] = about[:, None]
-            last = query.history.rows[-1]
-            table[lines["last item"]][:2] = self.statistics.popularity[last, :2, None]
-            table[lines["last item"]][2] = np.fmax(np.log1p(abs(self.listed_at[rows] - self.listed_at[last]) / DAY), 0)
+            out = table[lines["last item"]]
+            out[:2] = self.statistics.popularity[last, :2, None]
+            out[2] = np.fmax(np.log1p(abs(listed_at - self.listed_at[last]) / DAY), 0)
             if evidence.circles is not None:
-                shared = np.arcsinh(1000 * evidence.circles @ self.statistics.circles[rows].T)
+                shared = np.arcsinh(1000 * evidence.circles @ self.statistics.circles.take(rows, 0).T)
                 table[lines["circles"]] = shared * ~among(rows, query.seen)
             self._learned(table, rows, evidence)
             self._content(table, rows, taste)
@@ -100,60 +102,57 @@ class Signals:
 
     def _learned(self, table: Array, rows: Array, evidence: Evidence) -> None:
         assert evidence.vector is not None and evidence.summary is not None
-        vectors, out = self.encoder.space.vectors.take(rows, 0).T, table[self.lines["encoder"]]
-        scores = evidence.vector @ vectors
-        behind = scores - scores.max()
-        out[0], out[1] = behind - np.log(np.exp(behind).sum()) + 6, behind / 2
-        out[2:] = evidence.summary @ vectors
+        vectors, out = self.encoder.space.vectors.take(rows, 0), table[self.lines["encoder"]]
+        scores = vectors.dot(evidence.vector)
+        behind = scores - scores[scores.argmax()]
+        out[0], out[1] = behind + (6 - math.log(np.exp(behind).sum())), behind / 2
+        out[2:] = evidence.summary.dot(vectors.T)
         if evidence.together is not None and evidence.together_scores is not None and len(evidence.together):
             places = evidence.together.searchsorted(rows)
             found = evidence.together.take(places, mode="clip") == rows
-            table[self.lines["co-visits"]] = np.log1p(
-                evidence.together_scores.take(places, 1, mode="clip") * found * 300
-            )
+            scores = evidence.together_scores.take(places, 1, mode="clip")
+            np.log1p(scores * (found * np.float32(300)), out=table[self.lines["co-visits"]])
 
     def likeness(self, rows: Array, others: Array, weights: Array) -> Array:
         """The cosine of each row's tokens with those of `others`, averaged by each line of `weights`."""
         items = self.items
-        theirs = items.tokens.take(others, 0)
+        theirs = items.tokens.take(others, 0).astype(np.intp)
         # Numbering only the tokens that `others` hold keeps the table small. The rest share the padding's zeros.
         held, numbers = distinct(theirs.ravel()), np.zeros(len(items.schema.weights), np.intp)
         numbers[held] = np.arange(1, len(held) + 1)
-        table = np.zeros((len(others), len(held) + 1), np.float32)
-        table[np.arange(len(others))[:, None], numbers.take(theirs)] = items.schema.weights.take(theirs) ** 2
-        worth = table.T @ (weights / items.norms[others]).T
+        table, rarity = np.zeros((len(held) + 1, len(others)), np.float32), items.schema.weights[theirs]
+        table[numbers[theirs], np.arange(len(others))[:, None]] = rarity * rarity
+        worth = table.dot(weights.T / items.norms[others][:, None])
         tokens = numbers.take(items.tokens.take(rows, 0).T)
         return worth.take(tokens, 0).sum(0).T / items.norms[rows]
 
     def _content(self, table: Array, rows: Array, taste: Taste) -> None:
         items, recent, fading, out = self.items, taste.rows, taste.weights, table[self.lines["each attribute"]]
         table[self.lines["text"]] = self.likeness(rows, recent, fading)
-        same = items.markets[recent, :, None] == items.markets.take(rows, 0).T
-        table[self.lines["market"]] = (fading[RECENT] @ same.reshape(len(recent), -1)).reshape(2, -1)
+        table[self.lines["market"]] = _shares(fading, items.markets.take(recent, 0), items.markets, rows)[RECENT]
         if fields := items.codes.shape[1]:
-            theirs = items.codes[recent]
-            same = np.where(theirs, theirs, -1)[:, :, None] == items.codes.take(rows, 0).T
-            shares = (fading @ same.reshape(len(recent), -1).astype(np.float32)).reshape(len(SPANS), fields, -1)
+            theirs = items.codes.take(recent, 0)
+            shares = _shares(fading, np.where(theirs, theirs, -1), items.codes, rows)
             table[self.lines["attributes"]] = shares.sum(1) / fields
             out[:fields] = (shares[RECENT] + shares[ALL]) / 2
         if numbers := items.ranks.shape[1]:
-            steps = items.ranks.take(rows, 0).T - items.ranks[recent[-8:], :, None]
+            steps = _lines(items.ranks, rows) - items.ranks.take(recent[-8:], 0)[:, :, None]
             unknown, gaps = np.isnan(steps), abs(steps)
             gaps[unknown], steps[unknown] = 1 / 3, 0  # as far apart as two values are on average
-            out[fields:-numbers] = (fading[RECENT, -8:] @ gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
+            out[fields:-numbers] = fading[RECENT, -8:].dot(gaps.reshape(len(gaps), -1)).reshape(-1, len(rows))
             out[-numbers:] = steps[-1] / (gaps[-1] + 0.05)
 
     def _distance(self, out: Array, rows: Array, evidence: Evidence) -> None:
         points = self.items.points.take(rows, 0)
         if evidence.position is not None:
-            out[-1] = _nearness(((points - evidence.position) ** 2).sum(1))
+            out[-1] = _nearness(np.fmin(((points - evidence.position) ** 2).sum(1), FAR_KM**2))
         if len(evidence.taste.rows):
-            theirs = self.items.points[evidence.taste.rows]
-            squares = 2 * (EARTH_RADIUS_KM**2 - theirs @ points.T)
-            squares = np.fmin(abs(squares), FAR_KM**2).astype(np.float32)
+            theirs = self.items.points.take(evidence.taste.rows, 0)
+            squares = (2 * EARTH_RADIUS_KM**2 - (theirs + theirs).dot(points.T)).astype(np.float32)
+            squares = np.fmin(abs(squares), FAR_KM**2)
             nearness, fading = _nearness(squares), evidence.taste.weights
-            out[:4], out[4] = fading @ nearness, nearness.max(0)
-            out[5:7] = np.log1p(100 * fading[ALL:] @ (1 / (1 + 10 * squares)))
+            out[:4], out[4] = fading.dot(nearness), nearness.max(0)
+            np.log1p(fading[ALL:].dot(10 / (0.1 + squares)), out=out[5:7])
 
     def _habits(self, out: Array, query: Query, rows: Array, taste: Taste) -> None:
         history = query.history
@@ -176,6 +175,17 @@ class Signals:
         out[-2, seen], out[-1, seen] = np.log1p(since * 24) / 2, np.exp(-3 * since)
 
 
+def _lines(columns: Array, rows: Array) -> Array:
+    """The rows' values, a line for each column. Broadcasting over a copy takes half as long as over a view."""
+    return columns.take(rows, 0).T.copy()
+
+
+def _shares(weights: Array, theirs: Array, codes: Array, rows: Array) -> Array:
+    """For each line of `weights` and each column of codes, how much of a history has each row's code."""
+    same = (theirs[:, :, None] == _lines(codes, rows)).reshape(len(theirs), -1)
+    return weights.dot(same.astype(np.float32)).reshape(len(weights), -1, len(rows))
+
+
 def _nearness(squared_km: Array) -> Array:
-    """Zero from `FAR_KM` on, or if unknown, and about four at the same spot."""
-    return np.fmax(np.log(FAR_KM**2 / (squared_km + 0.005)) / 4, 0)
+    """About four at the same spot, and zero at `FAR_KM`, which stands for any further and for unknown."""
+    return np.log((FAR_KM**2 + 0.005) / (squared_km + 0.005)) / 4

@@ -55,13 +55,14 @@ def count(items: Items, log: Log, views: Array | None = None) -> State:
 
 
 def slot(hours: Any, weekend: Any) -> Any:
-    return (hours * DAY_PARTS / 24).astype(np.int64) + DAY_PARTS * weekend
+    """The number of a part of the week, as a float, for one time or an array of them."""
+    return hours // (24 / DAY_PARTS) + DAY_PARTS * weekend
 
 
 def _timing(items: Items, log: Log) -> Array:
     """How much likelier than usual each item is in each part of the week, leaning on its kind where counts are few."""
     slots, size = 2 * DAY_PARTS, len(items)
-    counts = np.bincount(log.rows * slots + slot(*items.clock.hours(log.times)), minlength=size * slots)
+    counts = np.bincount(log.rows * slots + slot(*items.clock.hours(log.times)).astype(int), minlength=size * slots)
     counts = counts.reshape(size, slots).astype(np.float32)
     usual = (counts.sum(0) + 1) / (counts.sum() + slots)
     kinds = np.unique(items.codes[:, 0], return_inverse=True)[1] if items.codes.shape[1] else np.zeros(size, int)
@@ -142,18 +143,18 @@ class Statistics:
 
         Two more lines follow: the strongest single link, and how often the item comes right after the last row.
         """
-        starts = self.starts[rows]
-        lengths = self.starts[rows + 1] - starts
-        sources = np.repeat(np.arange(len(rows)), lengths)
+        ends = self.starts[1:][rows]
+        lengths = ends - self.starts[rows]
+        sources = np.arange(len(rows)).repeat(lengths)
         if not len(sources):
             return NO_ROWS, np.zeros((len(weights) + 2, 0), np.float32)
-        entries = np.arange(len(sources)) + (starts - lengths.cumsum() + lengths)[sources]
-        others = self.others[entries]
+        entries = np.arange(len(sources)) + (ends - lengths.cumsum())[sources]
+        others = self.others[entries].astype(np.int64)
         found = distinct(others)
         table = np.zeros((len(rows), len(found)), np.float32)
-        columns, last = found.searchsorted(others), len(others) - lengths[-1]
+        columns, last = found.searchsorted(others), len(others) - int(lengths[-1])
         table[sources, columns] = self.shares[entries]
         scores = np.zeros((len(weights) + 2, len(found)), np.float32)
-        scores[:-2], scores[-2] = weights @ table, table.max(0)
-        scores[-1, columns[last:]] = self.following[entries[last:]]
-        return found.astype(np.int64), scores
+        scores[:-2], scores[-2] = weights.dot(table), table.max(0)
+        scores[-1][columns[last:]] = self.following[entries[last:]]
+        return found, scores

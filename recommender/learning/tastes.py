@@ -28,9 +28,10 @@ class Taste:
     def of(cls, query: Query, clock: Clock) -> "Taste":
         history = query.history
         hours, weekends = clock.hours(np.concatenate([history.times, [query.context.time]]))
-        apart, alike = 12 - abs(12 - abs(hours[:-1] - hours[-1])), weekends[:-1] == weekends[-1]
+        hour, weekend = hours.item(-1), weekends.item(-1)
+        apart, alike = abs((hours[:-1] + (12 - hour)) % 24 - 12), weekends[:-1] == weekend
         rows, weights = history.rows, FADING[:, HISTORY_LIMIT - len(history) :] * history.strengths
-        weights[TIMELY] *= (0.3 + 0.7 * alike) * np.exp(apart * apart / -12)
+        weights[TIMELY] *= np.where(alike, 1, 0.3) * np.exp(apart * apart / -12)
         if len(query.seen) < len(rows):
             which, latest = query.seen.searchsorted(rows), np.zeros(len(query.seen), np.int64)
             latest[which] = np.arange(len(rows))
@@ -43,4 +44,4 @@ class Taste:
             weights[ALL:] **= 0.5
         rows, weights = rows[-ITEMS_KEPT:], weights[:, -ITEMS_KEPT:]
         weights /= weights.sum(1, keepdims=True) + np.float32(1e-12)
-        return cls(rows, weights, apart, alike, hours[-1], weekends[-1])
+        return cls(rows, weights, apart, alike, hour, weekend)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from foundation.geography import box_around, km_between, to_points
 from recommender.learning import statistics
-from recommender.learning.arrays import among, best, distinct
+from recommender.learning.arrays import among, best, distinct, without
 from recommender.learning.clock import Clock
 from recommender.learning.items import Items
 from recommender.learning.log import Log
@@ -35,6 +35,7 @@ def log_of(pairs):
 def test_quick_array_operations_match_numpy(values, others, count):
     assert distinct(values).tolist() == np.unique(values).tolist()
     assert among(values, np.sort(others)).tolist() == np.isin(values, others).tolist()
+    assert without(values, np.sort(others)).tolist() == values[~np.isin(values, others)].tolist()
     assert values[best(values, count)].tolist() == sorted(values, reverse=True)[:count]
 
 

@@ -18,7 +18,7 @@ from foundation.api.endpoints import Endpoint
 from foundation.models import Scope
 from recommender import catalogs
 from recommender.learning.queries import HISTORY_LIMIT, Context
-from recommender.serving import Ask, Seen, recommend
+from recommender.serving import Ask, Result, Seen, recommend
 from recommender.visitors import NAMESPACE, visitor_id
 
 MAX_LIMIT, MAX_EVENTS = 100, 100
@@ -87,9 +87,11 @@ class RecommendationRequest(Body):
     visitor: Name | None = Field(None, description="Your own name for a visitor, whose history is private to you.")
     history: list[PastEvent] | None = Field(None, max_length=HISTORY_LIMIT, description="Oldest first. Not stored.")
     item: Name | None = Field(None, description="In place of a history: find items similar to this one.")
-    events: list[FreshEvent] = Field([], max_length=MAX_EVENTS, description="Recorded for the visitor first.")
+    events: list[FreshEvent] = Field(
+        default_factory=list, max_length=MAX_EVENTS, description="Recorded for the visitor first."
+    )
     context: Situation | None = None
-    filters: dict[str, Any] = Field({}, description="The catalog's search parameters.")
+    filters: dict[str, Any] = Field(default_factory=dict, description="The catalog's search parameters.")
     exclude_seen: bool = True
     limit: int = Field(20, ge=1, le=MAX_LIMIT)
     after: uuid.UUID | None = Field(None, description="A list's id, to get its next page with no repeats.")
@@ -147,9 +149,12 @@ class Recommendations(Endpoint):
         if body.events:
             require(request, Scope.EVENTS)
         answer = recommend(body.ask(self.partner))
-        results = [
-            {"id": each.key, "score": each.score, "reason": each.reason, "promoted": each.promoted, **each.card}
-            for each in answer.results
-        ]
+        results = list(map(with_card, answer.results))
         reply = {"id": answer.id, "model": answer.model, "fallback": answer.fallback, "ignored": answer.ignored}
         return HttpResponse(orjson.dumps(reply | {"results": results}), content_type="application/json")
+
+
+def with_card(result: Result) -> orjson.Fragment:
+    """One JSON object out of two."""
+    own = orjson.dumps({"id": result.key, "score": result.score, "reason": result.reason, "promoted": result.promoted})
+    return orjson.Fragment(b"%b,%b" % (own[:-1], result.card_json[1:]))

@@ -14,6 +14,7 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from foundation import revisions
 from foundation.models import Change
 from recommender import reading, versions
+from recommender.cards import Cards
 from recommender.catalogs import Catalog
 from recommender.learning.arrays import NO_ROWS
 from recommender.learning.blend import Blend
@@ -24,7 +25,7 @@ from recommender.learning.queries import Pool
 from recommender.models import ModelVersion
 from recommender.vectors import VectorTable
 
-POOLS_KEPT, CARDS_KEPT = 32, 150_000
+POOLS_KEPT = 32
 EVENTS_WITHOUT_A_MODEL, RECOUNT_SECONDS = 50_000, 300
 REFIT_SHARE = 0.02  # with no model, this much change to the catalog refits the schema
 
@@ -41,7 +42,7 @@ class Engine:
         self.settings = revisions.current()
         self.methods: dict[str, Method] = {}
         self.counted_at = time.monotonic()
-        self._cards: dict[int, dict[str, Any]] = {}
+        self.cards = Cards(catalog, self.items)
         self._forget_pools()
         # Loaded before any change is replayed, while the items are still as training left them.
         for name in version.details["methods"] if version else ():
@@ -80,9 +81,8 @@ class Engine:
             if not self.version and len(ids) + len(self.items.changed) > REFIT_SHARE * len(self.items):
                 return False
             self.items.remove(ids)
-            for id in ids:
-                self._cards.pop(id, None)
             rows = self.items.write_all(self.catalog.items(self.catalog.records().filter(id__in=changes)))
+            self.cards.update(rows)
             for method in self.methods.values():
                 method.update(rows)
         if revision > self.revision or settings != self.settings:
@@ -98,14 +98,6 @@ class Engine:
             self.methods.clear()
             self._forget_pools()
         return True
-
-    def cards(self, ids: list[int]) -> Mapping[int, dict[str, Any]]:
-        """The cards of these records, among others. They are shared between requests, so change none."""
-        if len(self._cards) > CARDS_KEPT:
-            self._cards = {}
-        if missing := [id for id in ids if id not in self._cards]:
-            self._cards.update(self.catalog.cards(missing))
-        return self._cards
 
     def _forget_pools(self) -> None:
         self.everything = Pool(self.items.live & (self.items.expires_at > time.time()))

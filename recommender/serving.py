@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import orjson
 from django.core.exceptions import ValidationError
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
@@ -72,8 +73,12 @@ class Result:
     score: float
     reason: str
     promoted: bool
-    card: dict[str, Any]
+    card_json: bytes
     signals: dict[str, float] | None = None
+
+    @property
+    def card(self) -> dict[str, Any]:
+        return orjson.loads(self.card_json)
 
 
 @dataclass(slots=True)
@@ -192,18 +197,30 @@ def _rules(engine: Engine, scenario: Scenario) -> Rules:
 
 
 def _results(engine: Engine, query: Query, ranking: Ranking) -> list[Result]:
-    rows, usual = ranking.rows.tolist(), _reasons(translation.get_language())
-    ids, keys, phrases = engine.items.ids[rows].tolist(), engine.items.keys, engine.advisor.reasons(query, ranking.rows)
-    cards, scores, results = engine.cards(ids), ranking.scores.astype(float).round(4).tolist(), []
-    for position, (id, code) in enumerate(zip(ids, ranking.reasons.tolist(), strict=True)):
-        if id in cards:  # it may have been deleted during this request
-            promoted = code == PROMOTED
-            reason = (not promoted and phrases[position]) or usual[code]
-            signals = (
-                {name: float(line[position]) for name, line in ranking.signals.items()} if ranking.signals else None
-            )
-            results.append(Result(id, keys[rows[position]], scores[position], reason, promoted, cards[id], signals))
-    return results
+    ids, keys = engine.items.ids[ranking.rows].tolist(), engine.items.keys
+    usual, signals = _reasons(translation.get_language()), ranking.signals
+    columns = zip(
+        ids,
+        ranking.rows.tolist(),
+        ranking.scores.astype(float).round(4).tolist(),
+        ranking.reasons.tolist(),
+        engine.advisor.reasons(query, ranking.rows),
+        engine.cards.of(ranking.rows),
+        strict=True,
+    )
+    return [
+        Result(
+            id,
+            keys[row],
+            score,
+            phrase if phrase and code != PROMOTED else usual[code],
+            code == PROMOTED,
+            card,
+            {name: float(line[position]) for name, line in signals.items()} if signals else None,
+        )
+        for position, (id, row, score, code, phrase, card) in enumerate(columns)
+        if card
+    ]
 
 
 @cache

@@ -30,8 +30,8 @@ class Program(Child):
 class Web(Program):
     def __init__(self, host: str, port: int) -> None:
         self.host, self.port = host, port
-        command = [*PYTHON, "granian", "hereabouts.wsgi:application", "--interface=wsgi", "--http=1", "--no-ws"]
-        command += [f"--host={host}", f"--port={port}", "--log-level=error"]
+        command = [*PYTHON, "granian", "hereabouts.web.server:application", "--interface=wsgi", "--http=1"]
+        command += [f"--host={host}", f"--port={port}", "--no-ws", "--log-level=error"]
         command += [f"--workers={settings.WEB_WORKERS}", f"--blocking-threads={settings.WEB_THREADS}"]
         # A thread that is retired takes its database connection and prepared statements with it.
         command += ["--blocking-threads-idle-timeout=600", "--respawn-failed-workers", "--workers-kill-timeout=8"]

@@ -4,9 +4,10 @@ They go through psycopg's libpq wrapper, because a cursor costs more CPU than Po
 """
 
 from typing import Any
+from uuid import UUID
 
 import psycopg
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from psycopg import pq
 from psycopg.adapt import Transformer
 from psycopg.pq.abc import PGresult
@@ -18,8 +19,9 @@ BINARY = pq.Format.BINARY
 def prepared(statement: str, *values: object) -> list[tuple[Any, ...]]:
     """Run a statement, with values as $1, $2 and so on, that PostgreSQL plans once per connection.
 
-    Bytes are sent in the binary format of the type that the statement expects, and other values as text.
+    Bytes and UUIDs are sent in the binary format of the type that the statement expects, and other values as text.
     """
+    connection = connections[DEFAULT_DB_ALIAS]
     database = connection.connection or connection.cursor().connection
     if not database.autocommit and database.pgconn.transaction_status == pq.TransactionStatus.IDLE:
         database.execute("")  # psycopg begins a transaction only with its first query
@@ -30,8 +32,9 @@ def prepared(statement: str, *values: object) -> list[tuple[Any, ...]]:
             _checked(database.pgconn.prepare(name, statement.encode()))
             plans[statement] = name, Transformer(database)
         name, reader = plans[statement]
-        wire = [value if value is None or isinstance(value, bytes) else str(value).encode() for value in values]
-        formats = [isinstance(value, bytes) for value in values]
+        binary = [value.bytes if isinstance(value, UUID) else value for value in values]
+        formats = [isinstance(value, bytes) for value in binary]
+        wire = [value if value is None or isinstance(value, bytes) else str(value).encode() for value in binary]
         result = _checked(database.pgconn.exec_prepared(name, wire, formats, BINARY))
     except psycopg.Error:
         with connection.wrap_database_errors:

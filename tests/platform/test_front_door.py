@@ -9,7 +9,7 @@ from hereabouts import urls
 
 
 def describe(request):
-    browser_parts = [name for name in ("session", "user", "LANGUAGE_CODE", "htmx") if hasattr(request, name)]
+    browser_parts = [name for name in ("session", "user", "LANGUAGE_CODE") if hasattr(request, name)]
     return JsonResponse({"browser_parts": browser_parts, "address": request.META["REMOTE_ADDR"]})
 
 
@@ -31,7 +31,7 @@ def these_urls(settings, db):
 
 
 def test_api_skips_the_middleware_for_browsers(client):
-    assert client.get("/describe/").json()["browser_parts"] == ["session", "user", "LANGUAGE_CODE", "htmx"]
+    assert client.get("/describe/").json()["browser_parts"] == ["session", "user", "LANGUAGE_CODE"]
     assert client.get("/api/v1/describe/").json()["browser_parts"] == []
 
 

@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 from django.db import DataError, OperationalError, connection, transaction
 
@@ -11,6 +13,10 @@ def test_values_stay_values(db):
     text = "'; DROP TABLE é -- $2"
     found = prepared("SELECT $1::text, $2::bigint[], $3::bytea, $4::int", text, array([1, -2]), b"\0\xff", None)
     assert found == [(text, [1, -2], b"\0\xff", None)]
+
+
+def test_a_uuid_arrives_whole(db):
+    assert prepared("SELECT $1::uuid::text", visitor := uuid.uuid4()) == [(str(visitor),)]
 
 
 def test_a_first_statement_belongs_to_its_transaction(transactional_db):

@@ -28,10 +28,10 @@ class Parser(BaseParser):
         if int(parser_context["request"].META["CONTENT_LENGTH"]) > MAX_MEGABYTES * 2**20:
             raise TooLarge(f"A body may have at most {MAX_MEGABYTES} MB. Send smaller batches.")
         try:
-            body = orjson.loads(stream.read())
+            body = orjson.loads(text := stream.read())
         except orjson.JSONDecodeError as error:
             raise ParseError(f"The body is not valid JSON: {error}.") from None
-        if too_deep(body):
+        if text.count(b"{") + text.count(b"[") > MAX_DEPTH and too_deep(body):
             raise ParseError(f"Objects and lists may be nested at most {MAX_DEPTH} deep.")
         return body
 

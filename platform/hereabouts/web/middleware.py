@@ -1,5 +1,6 @@
 import logging
 from collections.abc import Callable
+from functools import lru_cache
 from time import perf_counter
 
 from django.conf import settings
@@ -19,6 +20,7 @@ View = Callable[[HttpRequest], HttpResponse]
 API_PREFIX = "/api/v1/"
 # Monitors call these by a host's own address, over plain HTTP.
 MONITORING = {"/healthz": healthz, "/metrics": metrics}
+resolved = lru_cache(maxsize=64)(resolve)
 
 POLICY = (
     "default-src 'self'; img-src * data: blob:; style-src 'self' 'unsafe-inline'; font-src 'self' data:; "
@@ -54,7 +56,7 @@ def address_before_proxies(request: HttpRequest) -> str:
 
 def answer_api(request: HttpRequest) -> HttpResponse:
     try:
-        request.resolver_match = match = resolve(request.path_info)
+        request.resolver_match = match = resolved(request.path_info)
         response: HttpResponse = match.func(request, *match.args, **match.kwargs)
         if hasattr(response, "render"):
             response = response.render()

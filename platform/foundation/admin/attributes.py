@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from foundation.admin.permissions import NeverAdded
 from foundation.imports.targets import all_targets
 from foundation.models import Attribute
 
@@ -13,7 +14,9 @@ SAMPLE = 2000
 
 
 @admin.register(Attribute)
-class AttributeAdmin(ModelAdmin):
+class AttributeAdmin(NeverAdded, ModelAdmin):
+    """An attribute comes with the first record that has it."""
+
     list_display = ["name", "catalog", "examples", "label", "public", "used_by_models"]
     list_editable = ["label", "public", "used_by_models"]
     list_filter = ["catalog", "public", "used_by_models"]
@@ -21,10 +24,6 @@ class AttributeAdmin(ModelAdmin):
     search_fields = ["name", "label"]
     readonly_fields = ["catalog", "name"]
     fields = ["catalog", "name", "label", "public", "used_by_models"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        """An attribute comes with the first record that has it."""
-        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Records would keep its values, and models would use them again."""

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminColorInputWidget, UnfoldAdminFileFieldWidget, UnfoldBooleanWidget
 
+from foundation.admin.permissions import NeverAdded
 from foundation.models import Image, SiteIdentity
 
 
@@ -30,7 +31,7 @@ class IdentityForm(forms.ModelForm):
 
 
 @admin.register(SiteIdentity)
-class IdentityAdmin(ModelAdmin):
+class IdentityAdmin(NeverAdded, ModelAdmin):
     form = IdentityForm
     readonly_fields = ["current_logo"]
     fieldsets = [
@@ -50,9 +51,6 @@ class IdentityAdmin(ModelAdmin):
     def response_change(self, request: HttpRequest, obj: SiteIdentity) -> HttpResponse:
         self.message_user(request, _("Saved. The site shows it now."))
         return redirect(request.path)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

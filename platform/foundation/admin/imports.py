@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 
+from foundation.admin.import_forms import MappingForm, SourceForm, UploadForm
 from foundation.imports import runs
 from foundation.imports.files import MEGABYTE
-from foundation.imports.forms import MappingForm, SourceForm, UploadForm
 from foundation.imports.targets import all_targets
 from foundation.models import ImportRun, Source
 

@@ -9,20 +9,22 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
+from unfold.admin import ModelAdmin
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from foundation.admin.fields import LinesField
 from foundation.admin.record_forms import RecordForm
 from foundation.imports import attributes
-from foundation.imports.edits import ImportedAdmin, set_status
+from foundation.imports.edits import note_edits, set_status
+from foundation.imports.export import csv_text
 from foundation.imports.targets import target_of
 from foundation.models import Offered, Record
 from foundation.templatetags.site import web_addresses
@@ -49,7 +51,7 @@ class Lacking(admin.SimpleListFilter):
         return records.filter(lack[1]) if lack else records
 
 
-class RecordAdmin(ImportedAdmin):
+class RecordAdmin(ModelAdmin):
     form = RecordForm
     formfield_overrides = {
         ArrayField: {"form_class": LinesField},
@@ -57,7 +59,7 @@ class RecordAdmin(ImportedAdmin):
         models.TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 5})},
         models.JSONField: {"widget": UnfoldAdminTextareaWidget({"rows": 3})},
     }
-    actions = [*ImportedAdmin.actions, "delete_selected"]
+    actions = ["export_csv", "follow_feed", "delete_selected"]
     ordering = ["-pk"]
     list_per_page = 25
     show_facets = admin.ShowFacets.NEVER
@@ -77,6 +79,8 @@ class RecordAdmin(ImportedAdmin):
     def save_model(self, request: HttpRequest, obj: Record, form: Any, change: bool) -> None:
         obj.key = obj.key or secrets.token_hex(5)
         attributes.register(target_of(self.model).name, obj.attributes)
+        if change:
+            note_edits(obj)
         super().save_model(request, obj, form, change)
 
     @display(description=_("Map"))
@@ -98,6 +102,17 @@ class RecordAdmin(ImportedAdmin):
                 "fields": ", ".join(record.edited_fields),
             }
         return origin
+
+    @admin.action(description=_("Export as CSV"), permissions=["view"])
+    def export_csv(self, request: HttpRequest, records: QuerySet[Any]) -> StreamingHttpResponse:
+        target = target_of(self.model)
+        headers = {"Content-Disposition": f'attachment; filename="{target.name}.csv"'}
+        return StreamingHttpResponse(csv_text(target, records), content_type="text/csv; charset=utf-8", headers=headers)
+
+    @admin.action(description=_("Let imports overwrite edits made by hand"), permissions=["change"])
+    def follow_feed(self, request: HttpRequest, records: QuerySet[Any]) -> None:
+        count = records.exclude(edited_fields=[]).update(edited_fields=[])
+        messages.success(request, _("Records that follow their source again: %(count)d.") % {"count": count})
 
     @admin.action(description=_("Delete…"), permissions=["delete"])
     def delete_selected(self, request: HttpRequest, records: QuerySet[Any]) -> HttpResponse | None:

@@ -1,3 +1,5 @@
+"""The forms of a source, an upload and its mapping."""
+
 from dataclasses import asdict
 from typing import Any
 

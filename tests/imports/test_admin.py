@@ -74,6 +74,12 @@ def test_importing_takes_the_permission_to_change_the_catalog(client, django_use
     assert client.get(f"/admin/foundation/importrun/{run.pk}/problems.csv").status_code == 404
 
 
+@pytest.mark.filterwarnings("error:The default scheme")
+def test_a_feed_address_without_a_scheme_is_https(admin_client):
+    admin_client.post("/admin/foundation/source/add/", {"catalog": "listings", "name": "a", "url": "example.org/a.xml"})
+    assert Source.objects.get().url == "https://example.org/a.xml"
+
+
 @pytest.mark.parametrize("has_address", [False, True])
 def test_a_source_is_made_once_and_fetched_only_if_it_has_an_address(admin_client, feed_server, has_address):
     url = feed_server.url if has_address else ""

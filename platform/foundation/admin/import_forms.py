@@ -11,7 +11,7 @@ from unfold import widgets
 from foundation.imports.files import MEGABYTE, encoding_named
 from foundation.imports.options import ATTRIBUTE, IGNORE, Options
 from foundation.imports.targets import all_targets
-from foundation.models import ImportRun, Source
+from foundation.models import ImportRun
 
 MAX_UPLOAD = 200 * MEGABYTE
 
@@ -43,7 +43,7 @@ class SourceForm(CatalogForm):
     catalog = catalog_field()
 
     class Meta:
-        model = Source
+        # The admin names the model. With it here, Django would also build the fields without the admin's options.
         fields = ["catalog", "name", "url", "every_hours", "complete"]
 
 

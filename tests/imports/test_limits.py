@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import zipfile
 
 import openpyxl
@@ -41,6 +42,21 @@ def test_a_sheet_with_a_cell_in_a_far_corner_is_refused(load):
         load(file.getvalue())
 
 
-def test_too_many_columns_are_refused(load):
+def wide_row(attributes):
+    return {"id": "a"} | {f"c{number}": "1" for number in range(attributes)}
+
+
+def as_csv(row):
+    return f"{','.join(row)}\n{','.join(row.values())}\n"
+
+
+@pytest.mark.parametrize("written", [as_csv, json.dumps])
+def test_too_many_columns_are_refused(load, written):
     with pytest.raises(Stopped, match="more than 500 columns"):
-        load("id," + ",".join(f"c{number}" for number in range(600)) + "\na,1\n")
+        load(written(wide_row(500)))
+
+
+def test_too_many_attributes_get_one_message_whose_advice_works(load):
+    with pytest.raises(Stopped, match=r"451 columns that would be attributes.*limit is 450.*=ignore"):
+        load(as_csv(wide_row(451)))
+    assert load(as_csv(wide_row(451)), columns={"c0": "ignore"}).counts == {"created": 1}

@@ -76,6 +76,11 @@ class Mapping:
                 f"The file has no column for {', '.join(missing)}. Its headers are {', '.join(self.evidence)[:500]}. "
                 f"Say which to use: --map 'HEADER={missing[0]}'."
             )
+        if len(self.attributes) > attributes.MAX_ATTRIBUTES:
+            raise Stopped(
+                f"The file has {len(self.attributes)} columns that would be attributes, and the limit is "
+                f"{attributes.MAX_ATTRIBUTES}. Remove some, or leave them out: --map 'HEADER={IGNORE}'."
+            )
         self.shape.check(self)
 
     def apply(self, cells: dict[str, Any]) -> dict[str, Any]:

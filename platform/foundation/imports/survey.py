@@ -57,9 +57,9 @@ class Survey:
         for chunk in chunks(rows):
             dicts = [cells for _, cells in chunk]
             for header in dict.fromkeys(chain.from_iterable(dicts)):
+                self.evidence[header].add([cells.get(header) for cells in dicts])
                 if len(self.evidence) > tables.MAX_COLUMNS:
                     raise Stopped(f"The file has more than {tables.MAX_COLUMNS} columns.")
-                self.evidence[header].add([cells.get(header) for cells in dicts])
             try:
                 spool.write(orjson.dumps(chunk, option=orjson.OPT_APPEND_NEWLINE))
             except orjson.JSONEncodeError as error:

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from foundation.imports import runs
 from foundation.models import ImportRun, Source
-from listings.models import Listing
+from listings.imports import SALES
+from listings.models import Listing, Sale
 
 ADD = "/admin/foundation/importrun/add/"
 
@@ -63,6 +64,19 @@ def test_a_shrunken_file_is_applied_once_the_operator_has_seen_the_warning(admin
     assert "lacks 19 of the 20" in admin_client.get(address).text
     press(admin_client, address, "apply")
     assert Listing.objects.live().count() == 1
+
+
+@pytest.mark.parametrize(("verbs", "left"), [("change", 2), ("change|delete", 1)])
+def test_confirming_that_sales_are_gone_takes_the_permission_to_delete(client, django_user_model, load, verbs, left):
+    clerk = django_user_model.objects.create(username="clerk", is_staff=True)
+    clerk.user_permissions.set(Permission.objects.filter(codename__regex=f"_importrun$|^({verbs})_sale$"))
+    client.force_login(clerk)
+    file = "id,price,sold_at\na,100,2024-01-31\n"
+    load(file + "b,100,2024-01-31\n", SALES)
+    address = upload(client, file, catalog="sales", complete="on").url
+    assert "Import, and delete the missing records" in client.get(address).text
+    press(client, address, "apply")
+    assert Sale.objects.count() == left
 
 
 def test_importing_takes_the_permission_to_change_the_catalog(client, django_user_model):

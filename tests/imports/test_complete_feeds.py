@@ -1,8 +1,9 @@
 import pytest
 
-from foundation.imports.edits import note_edits, set_status
+from foundation.imports.edits import note_edits, set_by_hand, set_status
 from foundation.imports.reports import Held
-from listings.models import Listing
+from listings.imports import SALES
+from listings.models import Listing, Sale
 
 
 def feed(keys):
@@ -37,6 +38,29 @@ def test_a_feed_that_suddenly_shrinks_is_held(load):
     assert len(live()) == 20
     load(feed(range(5)), complete=True, allow_shrink=True)
     assert (len(live()), Listing.objects.count()) == (5, 20)
+
+
+def sales(keys):
+    return "id,price,sold_at\n" + "".join(f"{key},100,2024-01-31\n" for key in keys)
+
+
+def test_even_one_missing_sale_is_deleted_only_once_confirmed(load):
+    assert load(sales(range(20)), SALES, complete=True).counts["created"] == 20
+    with pytest.raises(Held, match=r"lacks 1 of the 20 sales.*deleted for good.*--allow-shrink"):
+        load(sales(range(1, 22)), SALES, complete=True)
+    assert Sale.objects.count() == 20
+    report = load(sales(range(1, 22)), SALES, complete=True, allow_shrink=True)
+    assert str(report) == "2 created, 0 updated, 19 unchanged, 0 refused, 1 deleted"
+    assert sorted(map(int, Sale.objects.values_list("key", flat=True))) == list(range(1, 22))
+
+
+def test_sales_that_are_edited_refused_or_from_elsewhere_are_not_deleted(load):
+    Sale.objects.create(key="by hand", price=1, sold_at="2024-01-31")
+    load(sales("x"), SALES, source="other")
+    load(sales("abcd"), SALES)
+    set_by_hand(Sale.objects.filter(key="b"), "city", "Nice")
+    load(sales("a") + "c,cheap,2024-01-31\n", SALES, complete=True, allow_shrink=True)
+    assert set(Sale.objects.values_list("key", flat=True)) == {"a", "b", "c", "other:x", "by hand"}
 
 
 def test_edits_survive_while_other_fields_follow_the_feed(load):

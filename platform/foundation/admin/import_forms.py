@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
@@ -12,8 +13,10 @@ from foundation.imports.files import MEGABYTE, encoding_named
 from foundation.imports.options import ATTRIBUTE, IGNORE, Options
 from foundation.imports.targets import all_targets
 from foundation.models import ImportRun
+from foundation.models.imports import COMPLETE_HELP
 
 MAX_UPLOAD = 200 * MEGABYTE
+COMPLETE = format_lazy("{} {}", COMPLETE_HELP, _("Past sales are deleted instead, once you confirm it."))
 
 
 def catalog_field() -> forms.ChoiceField:
@@ -32,8 +35,6 @@ class CatalogForm(forms.ModelForm):
         if catalog := given.get("catalog") or self.instance.catalog:
             if catalog not in self.allowed:
                 raise forms.ValidationError(_("You may not change this catalog."))
-            if given.get("complete") and "status" not in all_targets()[catalog].by_name:
-                self.add_error("complete", _("Records of this catalog are never archived."))
             if given.get("source") and given["source"].catalog != catalog:
                 self.add_error("source", _("This source belongs to another catalog."))
         return super().clean() or given
@@ -45,6 +46,7 @@ class SourceForm(CatalogForm):
     class Meta:
         # The admin names the model. With it here, Django would also build the fields without the admin's options.
         fields = ["catalog", "name", "url", "every_hours", "complete"]
+        help_texts = {"complete": COMPLETE}
 
 
 class UploadForm(CatalogForm):
@@ -58,7 +60,10 @@ class UploadForm(CatalogForm):
     class Meta:
         model = ImportRun
         fields = ["catalog", "file", "source", "complete"]
-        help_texts = {"source": _("A source keeps its mapping for next time, and its ids apart from others'.")}
+        help_texts = {
+            "source": _("A source keeps its mapping for next time, and its ids apart from others'."),
+            "complete": COMPLETE,
+        }
 
     def clean_file(self) -> UploadedFile:
         file = self.cleaned_data["file"]

@@ -16,6 +16,7 @@ from unfold.decorators import action, display
 from foundation.admin.import_forms import MappingForm, SourceForm, UploadForm
 from foundation.imports import runs
 from foundation.imports.files import MEGABYTE
+from foundation.imports.reports import totals
 from foundation.imports.targets import all_targets
 from foundation.models import ImportRun, Source
 
@@ -23,8 +24,9 @@ COUNTS = {
     "created": _("Created"),
     "updated": _("Updated"),
     "unchanged": _("Unchanged"),
-    "archived": _("Archived"),
     "refused": _("Refused"),
+    "archived": _("Archived"),
+    "deleted": _("Deleted"),
     "skipped": _("Skipped"),
 }
 OUTCOMES = {
@@ -45,12 +47,12 @@ def outcome_of(run: ImportRun) -> str:
     return "checked" if run.dry_run else "imported"
 
 
-def catalogs_of(request: Any) -> set[str]:
+def catalogs_of(request: Any, action: str = "change") -> set[str]:
     """An import changes records, so it takes the permission to change them."""
     return {
         name
         for name, target in all_targets().items()
-        if request.user.has_perm(f"{target.model._meta.app_label}.change_{target.model._meta.model_name}")
+        if request.user.has_perm(f"{target.model._meta.app_label}.{action}_{target.model._meta.model_name}")
     }
 
 
@@ -152,17 +154,17 @@ class ImportRunAdmin(PerCatalogAdmin):
     @transaction.atomic
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         run = self.visible_run(request, object_id)
-        outcome = outcome_of(run)
+        outcome, counts = outcome_of(run), totals(run.findings.get("counts", {}))
         is_open = outcome not in ("working", "imported") and self.has_add_permission(request) and run.parts.exists()
         form = MappingForm(run, request.POST if request.method == "POST" and is_open else None)
         if form.is_valid():
-            options = form.options()
             # What is imported is always what was last shown.
             run.dry_run = "apply" not in request.POST or form.has_changed() or outcome == "stopped"
-            run.options, run.allow_shrink = options, not run.dry_run and run.findings["shrinks"]
+            run.options, run.allow_shrink = form.options(), not run.dry_run and run.findings["shrinks"]
+            if run.allow_shrink and "deleted" in counts and run.catalog not in catalogs_of(request, "delete"):
+                raise PermissionDenied
             runs.queue(run)
             return redirect(request.path)
-        counts = run.findings.get("counts", {})
         context = {
             **self.admin_site.each_context(request),
             "opts": self.opts,
@@ -173,7 +175,7 @@ class ImportRunAdmin(PerCatalogAdmin):
             "outcome_label": OUTCOMES[outcome],
             "colour": COLOURS[outcome],
             "percent": round(100 * run.progress),
-            "counts": [(label, counts.get(name, 0)) for name, label in COUNTS.items()],
+            "counts": [(COUNTS[name], count) for name, count in counts.items()],
             "form": form if is_open else None,
         }
         headers = {"Refresh": "2"} if outcome == "working" else {}

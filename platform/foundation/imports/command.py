@@ -93,8 +93,9 @@ class CatalogCommand(FileCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--complete", action="store_true", help="archive the source's records that the file lacks")
-        parser.add_argument("--allow-shrink", action="store_true", help="with --complete: however many those are")
+        verb = "archive" if self.target.archives else "delete"
+        parser.add_argument("--complete", action="store_true", help=f"{verb} the source's records that the file lacks")
+        parser.add_argument("--allow-shrink", action="store_true", help="with --complete: confirm a file that is held")
 
     def load(self, path: Path, report: Report, options: Options, given: dict[str, Any]) -> None:
         switches = {name: given[name] for name in ("source", "complete", "allow_shrink", "dry_run")}

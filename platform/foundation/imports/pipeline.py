@@ -11,18 +11,17 @@ from typing import Any
 import orjson
 from django.db import transaction
 
+from foundation.imports import missing
 from foundation.imports.cleaning import clean
 from foundation.imports.mapping import Mapping
 from foundation.imports.options import Options
-from foundation.imports.reports import Ambiguous, Held, Invalid, Report, Stopped
+from foundation.imports.reports import Ambiguous, Invalid, Report, Stopped
 from foundation.imports.staging import Changes, refresh_statistics, staged
 from foundation.imports.survey import Survey, surveyed
 from foundation.imports.targets import Target
 from foundation.models import Attribute, Source
 
 UNNAMED_SOURCE = "(file)"
-SHRINK_SHARE, SHRINK_COUNT = 0.3, 5
-"""A complete file is held if it would archive over this share of its live records, and over this many or all."""
 
 
 def import_file(
@@ -37,10 +36,9 @@ def import_file(
     dry_run: bool = False,
 ) -> None:
     """Fill in `report`, or raise `Stopped`. A named source remembers its options, and prefixes its ids."""
-    if complete and "status" not in target.by_name:
-        raise Stopped(f"Past {target.name} are never archived, so a file of them cannot be complete.")
     options = options or Options()
-    changes = Changes(target, source=source or UNNAMED_SOURCE)
+    origin = source or UNNAMED_SOURCE
+    changes = Changes(target, source=origin)
     with surveyed(path, target, options, report) as survey:
         mapping = Mapping(target, survey, options)
         report.preview = mapping.describe()
@@ -55,15 +53,14 @@ def import_file(
                 report.add(line, "refused", "id: is that of a partner's record, which a file cannot change")
             if not changes.outcomes:
                 raise Stopped("No row of the file can be loaded.")
-            missing = _missing(target, source, rows.keys, report, allow_shrink or dry_run) if complete else []
+            gone = missing.find(target, origin, rows.keys, report, allow_shrink or dry_run) if complete else []
             if dry_run:
                 return
             for name in changes.names.intersection(report.credits):
                 shown = {"public": True, "used_by_models": False}
                 Attribute.objects.get_or_create(catalog=target.name, name=name, defaults=shown)
             changes.apply(cursor)
-            if missing:
-                target.model._default_manager.filter(pk__in=missing).update(status="archived")
+            missing.remove(target, gone)
             if source:
                 Source.objects.update_or_create(catalog=target.name, name=source, defaults={"options": asdict(options)})
     refresh_statistics(changes.table, report.counts["created"])
@@ -112,18 +109,3 @@ class CleanRows:
         digest = hashlib.sha256(orjson.dumps(known, option=orjson.OPT_SORT_KEYS)).hexdigest()[:14]
         self.twins[digest] += 1
         return digest if self.twins[digest] == 1 else f"{digest}-{self.twins[digest]}"
-
-
-def _missing(target: Target, source: str, keys: set[str], report: Report, allow_shrink: bool) -> list[int]:
-    """The source's live records that the file lacks, but for those whose status the operator has set."""
-    records = target.model._default_manager.filter(source=source or UNNAMED_SOURCE, status="live")
-    live = list(records.exclude(edited_fields__contains=["status"]).values_list("pk", "key"))
-    missing = [pk for pk, key in live if key not in keys]
-    report.counts["archived"] = len(missing)
-    if len(missing) > SHRINK_SHARE * len(live) and (len(missing) > SHRINK_COUNT or len(missing) == len(live)):
-        warning = f"The file lacks {len(missing):,} of the {len(live):,} live {target.name} from this source."
-        report.shrinks = True
-        if not allow_shrink:
-            raise Held(f"{warning} If they are really gone, confirm it (--allow-shrink).")
-        report.notes.append(warning)
-    return missing

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -40,7 +40,7 @@ class Problem(NamedTuple):
 
 @dataclass
 class Report:
-    """`counts` are by outcome: created, updated, unchanged, archived, refused, skipped and warning."""
+    """`counts` are by outcome: created, updated, unchanged, archived, deleted, refused, skipped and warning."""
 
     progress: Callable[[str, float], None] = lambda stage, share: None
     format: str = ""
@@ -76,9 +76,13 @@ class Report:
         return text.getvalue()
 
     def __str__(self) -> str:
-        always = ["created", "updated", "unchanged", "refused"]
-        shown = always + [outcome for outcome in ("archived", "skipped") if self.counts[outcome]]
-        return ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in shown)
+        return ", ".join(f"{count:,} {outcome}" for outcome, count in totals(self.counts).items())
+
+
+def totals(counts: Mapping[str, int]) -> dict[str, int]:
+    """The counts worth showing, in order."""
+    always = {outcome: counts.get(outcome, 0) for outcome in ("created", "updated", "unchanged", "refused")}
+    return always | {outcome: counts[outcome] for outcome in ("archived", "deleted", "skipped") if counts.get(outcome)}
 
 
 def quoted(value: object) -> str:

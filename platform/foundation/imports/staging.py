@@ -131,7 +131,7 @@ class Changes:
     def _merged(self) -> str:
         """The stored record with the row laid over it, but for what the operator has edited."""
         data = "staged.data"
-        if "status" in self.written:
+        if self.target.archives:
             back = """CASE old.status WHEN 'archived' THEN '{"status": "live"}' ELSE '{}' END::jsonb"""
             data = f"({back} || {data})"
         return f"jsonb_populate_record(old, {data} - old.edited_fields::text[])"

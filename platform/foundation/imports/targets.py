@@ -79,6 +79,11 @@ class Target(Shape):
             if not (stored.primary_key or stored.generated or stored.attname == "created_at")
         }
 
+    @property
+    def archives(self) -> bool:
+        """Whether a record can leave its feed and stay stored. One without a status can only be deleted."""
+        return "status" in self.by_name
+
     @cached_property
     def unknown(self) -> dict[str, Any]:
         """What each field holds when nothing is known."""

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf.locale import LANG_INFO
 
 from foundation.imports import attributes
-from foundation.imports.columns import POINT, Column, Degrees, Moment, Number, Spelling, plain
+from foundation.imports.columns import BLANKS, POINT, Column, Degrees, Moment, Number, Spelling, plain
 from foundation.imports.headers import Headers, squeezed
 from foundation.imports.options import ATTRIBUTE, DECIMAL_MARKS, IGNORE, Options
 from foundation.imports.reports import Ambiguous, Stopped
@@ -87,7 +87,7 @@ class Mapping:
         """The row by column, with typed attributes."""
         row = {name: cells.get(header) for name, header in self.headers.items()}
         for header, (language, name) in self.translated.items():
-            if text := cells.get(header):
+            if (text := cells.get(header)) and str(text).lower() not in BLANKS:
                 row["translations"] = texts = row.get("translations") or {}
                 if isinstance(texts, dict):
                     texts.setdefault(language, {})[name] = text

@@ -19,6 +19,7 @@ from foundation.imports.reports import Ambiguous, Invalid, Report, Stopped
 from foundation.imports.staging import Changes, refresh_statistics, staged
 from foundation.imports.survey import Survey, surveyed
 from foundation.imports.targets import Target
+from foundation.imports.translations import keep_other_texts
 from foundation.models import Attribute, Source
 
 UNNAMED_SOURCE = "(file)"
@@ -46,6 +47,7 @@ def import_file(
         rows = CleanRows(target, mapping, report, prefix=source and f"{source}:")
         staging = staged(Changes.COLUMNS, (changes.row(line, values) for line, values in rows.of(survey)))
         with staging as cursor, transaction.atomic():
+            keep_other_texts(cursor, changes, mapping)
             report.counts += changes.compare(cursor)
             # The same id by chance would put this file's private columns in a record that a partner can read.
             del report.counts["forbidden"]

@@ -141,3 +141,9 @@ def test_the_command_fails_when_no_row_loads(db, write, tmp_path):
     with pytest.raises(CommandError, match="No row of the file can be loaded"):
         call_command("import_listings", write("id,price\na,cheap\n"), "--problems", tmp_path / "problems.csv")
     assert "2,refused,price: 'cheap' is not a number" in (tmp_path / "problems.csv").read_text()
+
+
+def test_a_problems_file_that_cannot_be_written_stops_the_import_before_it_starts(db, write, tmp_path):
+    with pytest.raises(CommandError, match="cannot be written: No such file"):
+        call_command("import_listings", write("id,price\na,1\n"), "--problems", tmp_path / "absent/problems.csv")
+    assert not Listing.objects.exists()

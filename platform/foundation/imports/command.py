@@ -52,6 +52,11 @@ class FileCommand(BaseCommand):
     def handle(self, file: Path, **given: Any) -> None:
         if not Path(file).is_file():
             raise CommandError(f"There is no file {file}.")
+        if given["problems"]:
+            try:
+                given["problems"].open("a").close()
+            except OSError as error:
+                raise CommandError(f"{given['problems']} cannot be written: {error.strerror}.") from None
         options = Options(
             columns=dict(given["map"]),
             units=dict(given["unit"]),

@@ -7,18 +7,20 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-from django.apps import apps
 from django.db import transaction
 
-from foundation.imports.columns import Choice, Code, Column, Moment
+from foundation.imports.columns import Choice, Code, Column, Moment, Spelling, as_text
 from foundation.imports.mapping import Mapping
 from foundation.imports.options import Options
 from foundation.imports.reports import Ambiguous, Report, Stopped, quoted
 from foundation.imports.staging import copied, refresh_statistics, staged, take_turn
 from foundation.imports.survey import Survey, surveyed
 from foundation.imports.targets import Shape
-from foundation.models import Offered, Partner
+from foundation.models import Partner
+from recommender import catalogs
+from recommender.learning.queries import CONTEXT_LABELS
 from recommender.models import Event
 from recommender.visitors import visitor_id
 
@@ -30,7 +32,18 @@ TYPES = {
     "dismiss": "dismissed, hide, dislike",
 }
 WEATHER = {"cloudless": "clear, sunny", "rainy": "rain", "snowy": "snow"}
-CONTEXT = ["device", "browser", "referrer", "country", "region", "weather"]
+ADDRESS = re.compile(r"[\w+-]+://|/|[\w-]+\.\w")
+
+
+class Referrer(Column):
+    """A label, or the host of an address, whose other parts may say who the visitor is."""
+
+    def read(self, value: Any, spelling: Spelling) -> str | None:
+        if ADDRESS.match(text := as_text(value)):
+            text = (urlsplit(text if "://" in text else f"//{text}").hostname or "").removeprefix("www.")
+        return super().read(text, spelling)
+
+
 EVENTS = Shape(
     "events",
     [
@@ -38,11 +51,11 @@ EVENTS = Shape(
         Code("item", "item id, listing, listing id, property id, place, place id, venue id", required=True),
         Moment("time", "timestamp, datetime, event time, created at, date", required=True),
         Choice("type", "event, event type, action", options=TYPES),
-        *(Column(name, limit=200, minor=True) for name in CONTEXT if name != "weather"),
+        *(Column(name, limit=200, minor=True) for name in ("device", "browser", "country", "region")),
+        Referrer("referrer", limit=200, minor=True),
         Choice("weather", options=WEATHER, minor=True),
     ],
 )
-HOST = re.compile(r"https?://(?:www\.)?([\w.-]+)")
 ISO_WITH_ZONE = re.compile(r"(19|20)\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|[-+]0\d:[0-5]\d)", re.ASCII)
 STAGED = "line bigint, visitor uuid, item bigint, time timestamptz, type text, context jsonb"
 # A log may hold the same click twice in one second, so the nth such row is new if fewer than n are stored.
@@ -64,10 +77,6 @@ INSERT = f"""
 """
 
 
-def catalogs() -> dict[str, type[Offered]]:
-    return {f"{model._meta.model_name}s": model for model in apps.get_models() if issubclass(model, Offered)}
-
-
 def import_events(
     catalog: str,
     path: Path,
@@ -81,7 +90,7 @@ def import_events(
     """Fill in `report`, or raise `Stopped`. With a source, the log's items are that source's ids."""
     options = options or Options()
     prefix = source and f"{source}:"
-    keys = catalogs()[catalog]._default_manager.filter(key__startswith=prefix).values_list("key", "pk")
+    keys = catalogs.registered[catalog].records().filter(key__startswith=prefix).values_list("key", "pk")
     items = {key.removeprefix(prefix): pk for key, pk in keys}
     if not items:
         raise Stopped(f"There are no {catalog} for the events to refer to. Import those first.")
@@ -142,9 +151,7 @@ def _events(
     @functools.lru_cache(maxsize=10_000)
     def details(*values: Any) -> str:
         row = mapping.apply(dict(zip(others, values, strict=True)))
-        context = {name: known for name in CONTEXT if (known := read(name, row.get(name)))}
-        if host := HOST.match(context.get("referrer", "")):  # the rest of an address may say who the visitor is
-            context["referrer"] = host[1]
+        context = {name: known for name in CONTEXT_LABELS if (known := read(name, row.get(name)))}
         return "\t".join([read("type", row.get("type")) or Event.Type.VIEW, copied(context) if context else r"\N"])
 
     if not {"visitor", "item", "time"} <= mapping.headers.keys():

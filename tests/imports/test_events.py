@@ -50,9 +50,21 @@ def test_type_context_and_partner_are_stored_and_other_columns_are_not(log):
     assert (event.type, event.context, event.time) == ("save", {"device": "phone"}, datetime(2020, 1, 1, tzinfo=UTC))
 
 
-def test_a_referrer_is_kept_as_its_host(log):
-    log("visitor,item,time,referrer\nv,a,2020-01-01,https://search.example.org/?q=my+name\n")
-    assert Event.objects.get().context == {"referrer": "search.example.org"}
+@pytest.mark.parametrize(
+    ("referrer", "kept"),
+    [
+        ("https://search.example.org/?q=my+name", "search.example.org"),
+        ("HTTPS://me:secret@WWW.example.org:8443/", "example.org"),
+        ("www.example.org/search?q=my+name", "example.org"),
+        ("android-app://org.example.mail/inbox", "org.example.mail"),
+        pytest.param("https://example.org/?click=" + "x" * 300, "example.org", id="long"),
+        ("/homes/?q=my+street", None),
+        ("Spring newsletter", "Spring newsletter"),
+    ],
+)
+def test_a_referrer_is_kept_as_its_host(log, referrer, kept):
+    log(f"visitor,item,time,referrer\nv,a,2020-01-01,{referrer}\n")
+    assert Event.objects.get().context == (kept and {"referrer": kept})
 
 
 def test_bad_rows_are_reported_by_line(log):

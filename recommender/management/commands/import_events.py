@@ -8,7 +8,8 @@ from foundation.imports.command import FileCommand
 from foundation.imports.options import Options
 from foundation.imports.reports import Report
 from foundation.models import Partner
-from recommender.imports import catalogs, import_events
+from recommender import catalogs
+from recommender.imports import import_events
 
 
 class Command(FileCommand):
@@ -16,7 +17,7 @@ class Command(FileCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--catalog", required=True, choices=sorted(catalogs()))
+        parser.add_argument("--catalog", required=True, choices=sorted(catalogs.registered))
         parser.add_argument("--partner", metavar="NAME", help="whose visitors these are, if not the site's own")
 
     @transaction.atomic

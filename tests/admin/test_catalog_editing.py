@@ -8,7 +8,7 @@ from django.utils import timezone
 from PIL import Image as Pillow
 
 from foundation.images import forget_unused_images
-from foundation.models import Attribute, Image, SiteIdentity
+from foundation.models import Attribute, Image, Partner, SiteIdentity
 from listings.models import Listing, Sale
 from tourism.models import Place
 
@@ -72,6 +72,18 @@ def test_a_new_listing_gets_an_id_a_date_and_typed_private_attributes(operator):
 def test_a_bad_value_is_refused_with_its_cause(operator, page, values, cause):
     assert cause in operator.submit(f"/admin/{page}/add/", values, refused=True).text
     assert not any(model.objects.exists() for model in (Listing, Sale, Place))
+
+
+def test_typed_values_are_cleaned_as_a_files_are(operator):
+    pairs = {"attributes-name": ["huge", "fee"], "attributes-value": ["1.5e999", "12.5"]}
+    operator.submit(LISTINGS + "add/", {"translations": r'{"FR": {"title": "Été\u0000"}}'} | pairs)
+    assert Listing.objects.values_list("translations", "attributes").get() == ({"fr": {"title": "Été"}}, {"fee": 12.5})
+
+
+def test_a_partners_record_says_which_fields_are_edited(operator):
+    listing = Listing.objects.create(key="a", partner=Partner.objects.create(name="Portal"))
+    operator.submit(edit(listing), {"title": "Attic"})
+    assert "Portal. Edited by hand, so imports leave these as they are: title." in operator.get(edit(listing)).text
 
 
 def test_photos_are_stored_served_reordered_and_removed(operator, homes):

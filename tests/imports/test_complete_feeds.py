@@ -75,6 +75,18 @@ def test_edits_survive_while_other_fields_follow_the_feed(load):
     assert home.attributes == {"view": "sea", "floor": 2}
 
 
+@pytest.mark.parametrize("status", ["withdrawn", "sold"])
+def test_a_status_that_the_operator_takes_back_follows_the_feed_again(load, status):
+    load("id,status\na,live\n")
+    set_status(Listing.objects.all(), status)
+    home = Listing.objects.get()
+    home.status = "live"
+    note_edits(home)
+    home.save()
+    load("id,status\na,sold\n")
+    assert Listing.objects.get().status == "sold"
+
+
 def test_a_withdrawn_record_stays_withdrawn_until_the_operator_restores_it(load):
     load("id,status\na,live\n")
     set_status(Listing.objects.all(), "withdrawn")

@@ -11,7 +11,7 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 
 from foundation.admin.fields import GalleryWidget, PairsField, UploadsField
 from foundation.imports import attributes
-from foundation.imports.columns import WEB_ADDRESS
+from foundation.imports.columns import POINT, WEB_ADDRESS, Translations
 from foundation.imports.reports import Ambiguous
 from foundation.imports.targets import target_of
 from foundation.models import Attribute
@@ -59,13 +59,10 @@ class RecordForm(forms.ModelForm):
             self.fields["attributes"].widget.suggestions = known.values_list("name", flat=True)
 
     def clean_translations(self) -> dict[str, Any]:
-        given = self.cleaned_data["translations"] or {}
-        if not isinstance(given, dict) or not all(
-            isinstance(texts, dict) and all(isinstance(text, str) for text in texts.values())
-            for texts in given.values()
-        ):
-            raise ValidationError(_('Give texts by language, such as {"fr": {"description": "…"}}.'))
-        return given
+        try:
+            return Translations("translations").read(self.cleaned_data["translations"] or {}, POINT) or {}
+        except ValueError:
+            raise ValidationError(_('Give texts by language, such as {"fr": {"description": "…"}}.')) from None
 
     def clean_attributes(self) -> dict[str, Any]:
         stored, values = self.instance.attributes, {}
@@ -74,7 +71,7 @@ class RecordForm(forms.ModelForm):
                 raise ValidationError(_("“%s” is given twice.") % name)
             try:
                 untouched = name in stored and written(stored[name]) == text
-                values[name[:200]] = stored[name] if untouched else attributes.from_cell(text, ".")
+                values[name[:200]] = stored[name] if untouched else attributes.checked(attributes.from_cell(text, "."))
             except (ValueError, Ambiguous) as cause:
                 raise ValidationError(f"{name}: {cause}") from None
         return {name: value for name, value in values.items() if value is not None}

@@ -96,7 +96,7 @@ class RecordAdmin(ModelAdmin):
     @display(description=_("Origin"))
     def origin(self, record: Record) -> str:
         origin = str(record.partner or record.source or _("Entered by hand"))
-        if record.edited_fields and record.source:
+        if record.edited_fields and (record.source or record.partner):
             return _("%(origin)s. Edited by hand, so imports leave these as they are: %(fields)s.") % {
                 "origin": origin,
                 "fields": ", ".join(record.edited_fields),

@@ -22,7 +22,8 @@ def note_edits(record: Record) -> None:
     )
     if edited & {"latitude", "longitude"}:
         edited |= {"latitude", "longitude"}
-    if (getattr(stored, "status", ""), getattr(record, "status", "")) == ("withdrawn", "live"):
+    before, after = getattr(stored, "status", ""), getattr(record, "status", "")
+    if before != after == "live" and (before == "withdrawn" or "status" in stored.edited_fields):
         edited.discard("status")  # or the feed could never again say that the home is sold
     record.edited_fields = sorted(edited)
 

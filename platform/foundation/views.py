@@ -19,6 +19,10 @@ View = Callable[..., HttpResponse]
 cached_for_good = cache_control(public=True, max_age=365 * 24 * 3600, immutable=True)
 
 
+def our_hosts(request: HttpRequest) -> set[str]:
+    return {request.get_host(), urlsplit(settings.SITE_URL).netloc}
+
+
 def same_origin(view: View) -> View:
     """Refuse forms posted from other sites, by what the browser says of their origin.
 
@@ -27,9 +31,8 @@ def same_origin(view: View) -> View:
 
     @functools.wraps(view)
     def checked(request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponse:
-        ours = {request.get_host(), urlsplit(settings.SITE_URL).netloc}
         origin = request.headers.get("Origin")
-        if request.method == "POST" and origin is not None and origin.partition("://")[2] not in ours:
+        if request.method == "POST" and origin is not None and origin.partition("://")[2] not in our_hosts(request):
             raise PermissionDenied
         return view(request, *arguments, **named)
 
@@ -39,8 +42,7 @@ def same_origin(view: View) -> View:
 def go_back(request: HttpRequest) -> HttpResponse:
     """To the page that a form was on."""
     address = request.headers.get("Referer", "")
-    ours = {request.get_host(), urlsplit(settings.SITE_URL).netloc}
-    return redirect(address if "/" in address and url_has_allowed_host_and_scheme(address, ours) else "/")
+    return redirect(address if "/" in address and url_has_allowed_host_and_scheme(address, our_hosts(request)) else "/")
 
 
 @cached_for_good

@@ -62,10 +62,10 @@ class KeyAdmin(ModelAdmin):
 
     @admin.action(description=_("Revoke the selected keys"), permissions=["change"])
     def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
-        working = list(keys.filter(revoked_at=None))
+        working = keys.filter(revoked_at=None)
         for key in working:
             self.log_change(request, key, str(_("Revoked.")))
-        count = keys.filter(revoked_at=None).update(revoked_at=timezone.now())
+        count = working.update(revoked_at=timezone.now())
         self.message_user(request, ngettext("%d key is revoked.", "%d keys are revoked.", count) % count)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

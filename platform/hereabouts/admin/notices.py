@@ -42,13 +42,12 @@ def notices_for(user: Any) -> list[Notice]:
 
 def background_work() -> Iterator[Notice]:
     unfinished = TrainingRun.objects.filter(finished_at=None)
+    overdue = unfinished.filter(created_at__lt=timezone.now() - PATIENCE)
     if not tasks.worker_is_alive():
         yield Notice(
             "danger", _("No worker or no scheduler is running, so mail, imports, training and these charts wait.")
         )
-    elif unfinished.filter(created_at__lt=timezone.now() - PATIENCE).exists() and not unfinished.filter(
-        state="running"
-    ):
+    elif overdue.exists() and not unfinished.filter(state=TrainingRun.State.RUNNING).exists():
         text = _("A training run has waited for minutes. Is a worker on the training queue?")
         yield Notice("warning", text, reverse("admin:recommender_trainingrun_changelist"))
     finished = TrainingRun.objects.filter(subject__in=subjects.registered).exclude(finished_at=None)

@@ -42,7 +42,6 @@ def populate() -> None:
         Attribute.objects.filter(name=name).update(public=True, label=label)
     SiteIdentity.objects.update_or_create(defaults={"tagline": "Find your corner of Paris", "currency": "EUR"})
     PriceSettings.objects.update_or_create(defaults={"show_on_listings": True})
-    PriceSettings.objects.update_or_create(defaults={"show_on_listings": True})
     for subject in subjects.registered:
         subjects.queue(subject)
 

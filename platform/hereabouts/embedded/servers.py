@@ -22,8 +22,9 @@ WITH_FILE_ACCESS = [
     f"--regid={NOBODY}",
     "--clear-groups",
     "--securebits=+no_setuid_fixup",
+    "--inh-caps=+dac_override",
+    "--ambient-caps=+dac_override",
 ]
-WITH_FILE_ACCESS += ["--inh-caps=+dac_override", "--ambient-caps=+dac_override"]
 
 
 def postgres_program(name: str) -> Path:

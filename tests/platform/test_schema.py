@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
+from benchmarks.sites import Site
 from foundation.models import Partner
 from hereabouts import schema, startup
 from hereabouts.embedded.folder import StartError
@@ -10,15 +12,24 @@ from hereabouts.models import Demo, Installation
 
 pytestmark = pytest.mark.django_db
 
+FROM_THE_FUTURE = """
+from django.db.migrations.recorder import MigrationRecorder
+MigrationRecorder.Migration.objects.create(app="listings", name="0999_later")
+"""
+
 
 def test_models_have_their_migrations():
     call_command("makemigrations", check=True, dry_run=True)
 
 
-def test_data_from_a_newer_release_is_refused():
-    MigrationRecorder(connection).record_applied("listings", "0999_from_the_future")
-    with pytest.raises(StartError, match=r"newer release.*listings.0999_from_the_future"):
-        schema.prepare(upgrade=True)
+def test_folder_or_backup_from_a_newer_release_is_refused_with_the_step_to_take(tmp_path):
+    site = Site(tmp_path / "site")
+    site.python(FROM_THE_FUTURE)
+    site.run("backup", tmp_path / "backup")
+    for command in (["up", "--port", site.port], ["migrate"], ["train"], ["restore", tmp_path / "backup"]):
+        done = site.attempt(*command)
+        assert done.returncode == 1, command
+        assert re.fullmatch(r".*newer release.*listings.0999_later.*: install that release, or .*\n", done.stderr)
 
 
 def test_data_from_an_older_release_is_migrated_only_on_request():

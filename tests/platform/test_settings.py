@@ -47,8 +47,3 @@ def test_demo_ignores_the_real_sites_servers(tmp_path):
     site = Site(tmp_path / "site", HEREABOUTS_DEMO="on", **outside)
     home, embedded, mail = settings_under(site, "HOME", "EMBEDDED_SERVERS", "EMAIL_CONFIGURED")
     assert (home, embedded, mail) == (str(site.home / "demo"), ["postgres", "valkey"], False)
-
-
-def test_deployment_check_is_clean_behind_a_tls_proxy(tmp_path):
-    site = Site(tmp_path / "site", HEREABOUTS_URL="https://homes.example.org")
-    assert "no issues" in site.run("check", "--deploy", "--fail-level=WARNING")

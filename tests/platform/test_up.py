@@ -50,9 +50,11 @@ def test_busy_port_gets_a_one_line_cause(tmp_path):
 def test_folder_of_another_postgresql_major_is_refused_with_the_step_to_take(tmp_path):
     (tmp_path / "site/postgres").mkdir(parents=True)
     (tmp_path / "site/postgres/PG_VERSION").write_text("16\n")
-    done = Site(tmp_path / "site").attempt("create_api_key", "portal")
-    assert done.returncode == 1
-    assert re.fullmatch(r".*PostgreSQL 16.*hereabouts backup FILE.*\n", done.stderr)
+    site = Site(tmp_path / "site")
+    for done in (site.attempt("up", "--port", site.port), site.attempt("create_api_key", "portal")):
+        assert done.returncode == 1
+        assert re.fullmatch(r".*PostgreSQL 16.*hereabouts backup FILE.*hereabouts restore FILE.*\n", done.stderr)
+    assert [file.name for file in (tmp_path / "site/postgres").iterdir()] == ["PG_VERSION"]
 
 
 @pytest.mark.parametrize(("variable", "cause"), [("DATABASE_URL", "database"), ("REDIS_URL", "REDIS_URL")])

@@ -22,6 +22,7 @@ COPY --from=build /opt/hereabouts /opt/hereabouts
 ENV PATH=/opt/hereabouts/bin:$PATH HEREABOUTS_HOME=/data PYTHONUNBUFFERED=1
 USER 10001
 WORKDIR /home/hereabouts
+VOLUME /data
 EXPOSE 8000
 ENTRYPOINT ["hereabouts"]
 CMD ["up", "--host", "0.0.0.0"]

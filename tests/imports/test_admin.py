@@ -62,6 +62,9 @@ def test_a_shrunken_file_is_applied_once_the_operator_has_seen_the_warning(admin
     load("id,price\n" + "".join(f"{number},100\n" for number in range(20)))
     address = upload(admin_client, "id,price\n1,100\n", complete="on").url
     assert "lacks 19 of the 20" in admin_client.get(address).text
+    assert (
+        ImportRun.objects.get().message == "Only a preview: 0 created, 0 updated, 1 unchanged, 0 refused, 19 archived."
+    )
     press(admin_client, address, "apply")
     assert Listing.objects.live().count() == 1
 

@@ -93,7 +93,7 @@ def _work(run: ImportRun) -> str:
             "preview": report.preview,
             "problems": sorted(report.problems)[:PROBLEMS_SHOWN],
         }
-    return f"{report}."
+    return f"Only a preview: {report}." if run.dry_run else f"{report}."
 
 
 def _import(run: ImportRun, report: Report) -> None:

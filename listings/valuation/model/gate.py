@@ -19,8 +19,8 @@ HANDICAP = 1.25
 
 
 @dataclass(frozen=True)
-class Match:
-    """Two models' median errors on the same prices, in percent."""
+class ErrorMatch:
+    """Two models' median errors on the same prices, in percent. A run's page in the admin reads these fields."""
 
     new: float
     rival: float
@@ -28,7 +28,7 @@ class Match:
     lost: bool
 
     @classmethod
-    def between(cls, prices: Array, new: Array, rival: Array) -> "Match":
+    def between(cls, prices: Array, new: Array, rival: Array) -> "ErrorMatch":
         excess = abs(np.log(new / prices)) - HANDICAP * abs(np.log(rival / prices)) - 0.005
         lost = len(prices) >= FEWEST_CASES and excess.mean() > STANDARD_ERRORS * excess.std() / np.sqrt(len(prices))
         ours, theirs = (round(100 * float(np.median(abs(each / prices - 1))), 2) for each in (new, rival))
@@ -43,12 +43,12 @@ def rule_of_thumb(known: Records, asked: Records) -> Array:
     return np.where(rate * asked_areas > 0, rate * asked_areas, np.median(known.prices))
 
 
-def matches(trial: Trial, live: MarketModel | None) -> dict[str, Match]:
-    tried = trial.records
-    found = {"the median price": Match.between(tried.prices, trial.estimates, rule_of_thumb(trial.earlier, tried))}
+def matches(trial: Trial, live: MarketModel | None) -> dict[str, ErrorMatch]:
+    tried, ours = trial.records, trial.estimates
+    found = {"the median price": ErrorMatch.between(tried.prices, ours, rule_of_thumb(trial.earlier, tried))}
     if live and len(rows := np.flatnonzero(~np.isin(tried.keys, live.valuer.keys))[-MOST_CASES:]):
         answers = live.estimate([tried.homes[row] for row in rows], [date.fromordinal(day) for day in tried.days[rows]])
         theirs = np.array([each.price if isinstance(each, Estimate) else np.nan for each in answers])
         if len(rows := rows[theirs > 0]):
-            found["the live model"] = Match.between(tried.prices[rows], trial.estimates[rows], theirs[theirs > 0])
+            found["the live model"] = ErrorMatch.between(tried.prices[rows], ours[rows], theirs[theirs > 0])
     return found

@@ -131,11 +131,11 @@ class ListingAdmin(HomeAdmin, OfferedAdmin):
 
     @admin.action(description=_("Hide the exact address"), permissions=["change"])
     def hide_addresses(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
-        self.report(request, listings.update(hide_address=True), _("Address hidden: %s."))
+        self.report(request, set_by_hand(listings, "hide_address", True), _("Address hidden: %s."))
 
     @admin.action(description=_("Show the exact address"), permissions=["change"])
     def show_addresses(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
-        self.report(request, listings.update(hide_address=False), _("Address shown: %s."))
+        self.report(request, set_by_hand(listings, "hide_address", False), _("Address shown: %s."))
 
 
 @admin.register(Sale)

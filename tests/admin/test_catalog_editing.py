@@ -120,6 +120,17 @@ def test_edits_and_bulk_actions_survive_the_next_import(operator, tmp_path):
     assert stored == ("Lovely flat", 35, "withdrawn", "y@example.com")
 
 
+@pytest.mark.parametrize(("action", "in_feed"), [("hide_addresses", "no"), ("show_addresses", "yes")])
+def test_hiding_or_showing_addresses_in_bulk_survives_the_next_import(operator, tmp_path, action, in_feed):
+    feed = tmp_path / "feed.csv"
+    feed.write_text(f"id,area,hide_address\na,30,{in_feed}\n")
+    call_command("import_listings", feed)
+    operator.act(LISTINGS, action, Listing.objects.all())
+    feed.write_text(feed.read_text().replace("30", "35"))
+    call_command("import_listings", feed)
+    assert Listing.objects.values_list("area", "hide_address").get() == (35, action == "hide_addresses")
+
+
 def test_deleting_asks_first_and_keeps_to_the_filter(operator, homes):
     address, everything = LISTINGS + "?offer__exact=rent", {"select_across": "1"}
     assert "Delete: 20 listings" in operator.act(address, "delete_selected", homes[:1], **everything).text

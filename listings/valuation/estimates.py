@@ -100,11 +100,14 @@ def value(questions: Sequence[Question], *, exact: bool = False) -> list[Valuati
 def with_evidence(
     question: Question, answer: Answer, rent: Answer | NoAnswer | None, exact: bool
 ) -> Valuation | NoAnswer:
-    live, listing = answer.live, question.listing
-    rows = comparables.nearest(live, answer.estimate.vector, question.home, listing.key if listing else None)
+    live, listing, vector = answer.live, question.listing, answer.estimate.vector
+    origin = position_of(question, exact=exact)
+    if listing and listing.hide_address and not exact:
+        # Comparables chosen by the true position would surround it.
+        vector = live.model.vector({**question.home, "latitude": origin[0], "longitude": origin[1]}, answer.at)
+    rows = comparables.nearest(live, vector, question.home, listing.key if listing else None)
     if len(rows) < FEWEST_COMPARABLES:
         return NoAnswer(Refusal.NO_MARKET, live)
-    origin = position_of(question, exact=exact)
     shown = [comparables.shown(row, live.market.basis, origin, exact=exact) for row in rows]
     return Valuation(answer.estimate, live, answer.at, shown, rent.estimate.price if isinstance(rent, Answer) else None)
 

@@ -86,6 +86,17 @@ def test_estimate_does_not_give_a_hidden_address_away(client, shown_to_everyone)
     assert f"{listing.latitude:.12f}"[:8] not in reply.text
 
 
+def test_comparables_of_a_hidden_address_are_the_same_anywhere_in_its_cell(client, shown_to_everyone):
+    def comparables(latitude, longitude, hidden):
+        Listing.objects.filter(key="l1-3").update(latitude=latitude, longitude=longitude, hide_address=hidden)
+        return [each.price for each in client.get(LISTING).context["valuation"].comparables]
+
+    corners = [(45.0001, 5.0001), (45.0049, 5.0049)]
+    at_the_centre = comparables(45.0025, 5.0025, hidden=False)
+    assert comparables(*corners[0], hidden=False) != comparables(*corners[1], hidden=False)
+    assert [comparables(*corner, hidden=True) for corner in corners] == [at_the_centre] * 2
+
+
 def test_search_offers_best_value_only_where_there_is_a_model(client):
     assert "Best value" in client.get("/homes/", {"offer": "sale"}).text
     Listing.objects.filter(offer="rent").update(offer="stay")

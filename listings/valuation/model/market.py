@@ -61,6 +61,9 @@ class MarketModel:
                     results[row] = replace(blind, vector=seeing.vector) if isinstance(blind, Estimate) else blind
         return results
 
+    def vector(self, home: Home, at: date) -> Array:
+        return self.valuer.predict([home], np.array([at.toordinal()])).vectors[0]
+
     @cached_property
     def blind_numbers(self) -> tuple[dict[int | None, int], dict[int, int]]:
         return (

@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from foundation import push
@@ -20,9 +19,11 @@ from listings.models import SavedSearch
 from listings.pages.search import HomeSearch
 from recommender.consent import cookie_options
 from recommender.pages.sections import SAVED_PAGE_PARTS
+from recommender.pages.subscriptions import SubscriptionField
 
 COOKIE = "searches"
 MOST = 20
+LONGEST_TITLE = 200
 CONFIRMATIONS_AN_HOUR = 5
 
 
@@ -34,7 +35,7 @@ class AlertForm(GuardedForm):
         max_length=254,
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
-    subscription = forms.JSONField(required=False, widget=forms.HiddenInput)
+    subscription = SubscriptionField()
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -47,14 +48,16 @@ class AlertForm(GuardedForm):
             raise forms.ValidationError(_("This address has had several mails from us. Please try again in an hour."))
         return email
 
-    def clean_subscription(self) -> dict[str, Any] | None:
-        subscription = self.cleaned_data["subscription"]
-        return push.clean_subscription(subscription) if subscription else None
-
 
 def kept_by(request: HttpRequest) -> list[SavedSearch]:
     ids = request.get_signed_cookie(COOKIE, default="")
     return list(SavedSearch.objects.filter(pk__in=ids.split("."))) if ids else []
+
+
+def title_of(search: HomeSearch) -> str:
+    title = ", ".join([search.heading(), *(label for label, _url in search.chosen())])
+    # Not Truncator, which leaves combining marks out of its count, while the column counts them.
+    return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1]}…"
 
 
 @same_origin
@@ -62,9 +65,10 @@ def save(request: HttpRequest) -> HttpResponse:
     search = HomeSearch(request.GET)
     if search.errors:
         return redirect(search.url())
-    title = Truncator(", ".join([search.heading(), *(label for label, _url in search.chosen())])).chars(200)
+    title = title_of(search)
     form = AlertForm(request) if request.method == "POST" else AlertForm()
-    query, kept = search.changed(sort=None).urlencode(safe=","), kept_by(request)
+    # A site with one kind of offer leaves it out of its addresses, and may have others by the time of an alert.
+    query, kept = search.changed(sort=None, offer=search.offer).urlencode(safe=","), kept_by(request)
     others = [other for other in kept if other.query != query]
     if form.is_bound and len(others) >= MOST:
         form.add_error(None, _("You have saved %d searches, which is the most. Delete one first.") % MOST)

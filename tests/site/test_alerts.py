@@ -107,3 +107,25 @@ def test_unconfirmed_address_is_forgotten(client):
 def test_no_address_is_asked_for_without_a_mail_server(client, settings):
     settings.EMAIL_CONFIGURED = False
     assert 'name="email"' not in client.get(SAVE).text
+
+
+def test_search_saved_while_all_was_for_sale_never_tells_of_rentals(client, push_service):
+    client.post("/searches/new/?max_price=300", {"subscription": json.dumps(push_service.subscription)})
+    Listing.objects.create(key="rental", offer="rent", price=250)
+    Listing.objects.create(key="new", price=250)
+    tasks.send_alerts()
+    assert [(message["title"], message["url"]) for message in push_service.messages()] == [
+        ("1 new listing", "/homes/new/")
+    ]
+
+
+def test_long_title_is_cut_to_fit_in_any_script(client):
+    client.post(f"{SAVE}&q={'บ้าน' * 50}")
+    title = SavedSearch.objects.get().title
+    assert (len(title), title[-1]) == (200, "…")
+
+
+@pytest.mark.parametrize("subscription", ["{", "[" * 2000], ids=["cut short", "nested"])
+def test_unreadable_subscription_is_refused_with_its_cause(client, subscription):
+    assert "is not JSON" in client.post(SAVE, {"subscription": subscription}).text
+    assert not SavedSearch.objects.exists()

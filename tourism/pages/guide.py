@@ -1,6 +1,5 @@
 """The guide: things to do now, and suggestions for those who ask for them."""
 
-import json
 import logging
 from typing import Any
 
@@ -21,6 +20,7 @@ from recommender.learning.queries import Context
 from recommender.models import Event
 from recommender.pages import marks
 from recommender.pages.sections import SECTIONS
+from recommender.pages.subscriptions import SubscriptionField
 from recommender.serving import Ask, recommend
 from tourism import suggestions, travellers
 from tourism.catalog import NOW
@@ -118,12 +118,9 @@ def start_suggestions(request: HttpRequest) -> HttpResponse:
     if not (visitor := consent.visitor_of(request)):
         return HttpResponseForbidden("Suggestions need personalisation to be on.")
     try:
-        given = request.POST.get("subscription")
-        subscription = push.clean_subscription(json.loads(given[:4000])) if given else None
-    except (ValueError, RecursionError):
-        return HttpResponseBadRequest("The subscription is not JSON.")
+        subscription = SubscriptionField().clean(request.POST.get("subscription"))
     except ValidationError as error:
-        return HttpResponseBadRequest(error.message)
+        return HttpResponseBadRequest(" ".join(error.messages))
     OptIn.objects.update_or_create(visitor=visitor, defaults={"subscription": subscription})
     if position := PositionForm(request.POST).position():
         suggestions.locate(visitor, *position)

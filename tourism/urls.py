@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from tourism.pages import detail, guide
+from tourism.pages import detail, guide, suggestions
 from tourism.pages.search import PlaceSearch
 
 app_name = "tourism"
@@ -8,10 +8,10 @@ urlpatterns = [
     path("guide/", guide.guide, name="guide"),
     path("guide/choices/", guide.choose, name="choose"),
     path("guide/visited/<int:pk>/", guide.been_there, name="been_there"),
-    path("guide/nearby/", guide.nearby, name="nearby"),
-    path("guide/suggestions/", guide.start_suggestions, name="start_suggestions"),
-    path("guide/suggestions/stop/", guide.stop_suggestions, name="stop_suggestions"),
-    path("guide/suggestions/stop/<token>/", guide.stop_by_token, name="stop_by_token"),
+    path("guide/nearby/", suggestions.nearby, name="nearby"),
+    path("guide/suggestions/", suggestions.start, name="start_suggestions"),
+    path("guide/suggestions/stop/", suggestions.stop, name="stop_suggestions"),
+    path("guide/suggestions/stop/<token>/", suggestions.stop_by_token, name="stop_by_token"),
     path("places/", PlaceSearch.page, name="search"),
     re_path(r"^places/(?P<key>[^\x00]+)/$", detail.detail, name="detail"),
     path("strips/places/", PlaceSearch.strip, name="strip"),

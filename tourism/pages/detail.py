@@ -17,7 +17,7 @@ from recommender.pages.strips import Strips
 from tourism.context.hours import hours_at
 from tourism.models import Place
 from tourism.ontology import store
-from tourism.pages.drawings import icon_of
+from tourism.pages.drawings import marker_of
 from tourism.search import PlaceFilter
 
 AROUND_KM = 0.5
@@ -64,13 +64,7 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def marker(place: Place) -> dict[str, Any]:
-    return {
-        "at": [place.latitude, place.longitude],
-        "title": place.name,
-        "caption": place.name,
-        "icon": icon_of(store.class_of(place.categories)),
-        "url": place.get_absolute_url(),
-    }
+    return marker_of(place) | {"caption": place.name}
 
 
 def schema_of(place: Place, kind: str) -> dict[str, Any]:

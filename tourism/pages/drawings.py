@@ -4,6 +4,7 @@ import functools
 import math
 import zlib
 from random import Random
+from typing import Any
 
 from django.utils.safestring import SafeString
 
@@ -51,6 +52,11 @@ def icon_of(node: Node) -> str:
     line_of_descent = store.current().ancestors[node.name] | {node.name}
     own = (icon for name, icon in CLASS_ICONS.items() if name in line_of_descent)
     return next(own, KINDS.get(node.kind, OTHER)[0])
+
+
+def marker_of(place: Place) -> dict[str, Any]:
+    icon = icon_of(store.class_of(place.categories))
+    return {"at": [place.latitude, place.longitude], "title": place.name, "icon": icon, "url": place.get_absolute_url()}
 
 
 @functools.lru_cache(maxsize=2048)

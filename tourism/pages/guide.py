@@ -1,33 +1,30 @@
-"""The guide: things to do now, and suggestions for those who ask for them."""
+"""The guide: things to do now."""
 
 import logging
 from typing import Any
 
 from django.conf import settings
-from django.core import signing
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseForbidden
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from foundation import push
 from foundation.views import go_back, same_origin
-from recommender import consent, events
+from recommender import consent
 from recommender.learning.queries import Context
 from recommender.models import Event
 from recommender.pages import marks
+from recommender.pages.events import note
 from recommender.pages.sections import SECTIONS
-from recommender.pages.subscriptions import SubscriptionField
 from recommender.serving import Ask, recommend
 from tourism import suggestions, travellers
 from tourism.catalog import NOW
 from tourism.context import area, clock
 from tourism.models import OptIn, Place, Traveller
-from tourism.ontology import store
-from tourism.pages.drawings import icon_of
+from tourism.pages.drawings import marker_of
 from tourism.pages.guide_forms import WEATHER_LABELS, GuideForm, PositionForm
 
 logger = logging.getLogger(__name__)
@@ -67,7 +64,7 @@ def guide(request: HttpRequest) -> HttpResponse:
             "weather": WEATHER_LABELS.get(context.weather or ""),
             "weather_icon": WEATHER_ICONS.get(context.weather or ""),
             "forecast": context.weather and not chosen_weather,
-            "markers": [_marker(place) for place in places.values()],
+            "markers": [marker_of(place) for place in places.values()],
             "box": _box([centre] * bool(position or not places) + [(p.latitude, p.longitude) for p in places.values()]),
             "visitor": visitor,
             "may_opt_in": not consent.objects_to_tracking(request),
@@ -77,11 +74,6 @@ def guide(request: HttpRequest) -> HttpResponse:
             "push_key": push.public_key(),
         },
     )
-
-
-def _marker(place: Place) -> dict[str, Any]:
-    icon = icon_of(store.class_of(place.categories))
-    return {"at": [place.latitude, place.longitude], "title": place.name, "icon": icon, "url": place.get_absolute_url()}
 
 
 def _box(positions: list[Any]) -> list[float]:
@@ -106,53 +98,5 @@ def choose(request: HttpRequest) -> HttpResponse:
 @require_POST
 @same_origin
 def been_there(request: HttpRequest, pk: int) -> HttpResponse:
-    place = get_object_or_404(Place.objects.live(), pk=pk)
-    if visitor := consent.visitor_of(request):
-        events.record("places", visitor, place.pk, Event.Type.VISIT, consent.circumstances(request))
+    note(request, get_object_or_404(Place.objects.live(), pk=pk), Event.Type.VISIT)
     return go_back(request)
-
-
-@require_POST
-@same_origin
-def start_suggestions(request: HttpRequest) -> HttpResponse:
-    if not (visitor := consent.visitor_of(request)):
-        return HttpResponseForbidden("Suggestions need personalisation to be on.")
-    try:
-        subscription = SubscriptionField().clean(request.POST.get("subscription"))
-    except ValidationError as error:
-        return HttpResponseBadRequest(" ".join(error.messages))
-    OptIn.objects.update_or_create(visitor=visitor, defaults={"subscription": subscription})
-    if position := PositionForm(request.POST).position():
-        suggestions.locate(visitor, *position)
-    return go_back(request)
-
-
-@require_POST
-@same_origin
-def nearby(request: HttpRequest) -> HttpResponse:
-    """The open page reports where the visitor is, and gets a suggestion to show or nothing."""
-    visitor, position = consent.visitor_of(request), PositionForm(request.POST).position()
-    if not position:
-        return HttpResponseBadRequest("Give a latitude and a longitude.")
-    if visitor and suggestions.locate(visitor, *position) and (made := suggestions.suggest(visitor, present=True)):
-        return render(request, "tourism/suggestion.html", {"suggestion": made})
-    return HttpResponse(status=204)
-
-
-@require_POST
-@same_origin
-def stop_suggestions(request: HttpRequest) -> HttpResponse:
-    if visitor := consent.remembered_visitor(request):
-        OptIn.objects.filter(visitor=visitor).delete()
-    return go_back(request)
-
-
-@require_POST
-@csrf_exempt
-def stop_by_token(request: HttpRequest, token: str) -> HttpResponse:
-    """For the button on a notification, which has no page behind it."""
-    try:
-        OptIn.objects.filter(pk=suggestions.stop_tokens.unsign(token)).delete()
-    except signing.BadSignature:
-        raise Http404 from None
-    return HttpResponse(status=204)

@@ -1,5 +1,6 @@
 """Suggestions for visitors who opted in: near a place that suits them, before a meal, and when the weather turns."""
 
+import logging
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -20,6 +22,8 @@ from recommender.serving import Ask, recommend
 from tourism.catalog import SUGGESTIONS
 from tourism.context import clock, weather
 from tourism.models import OptIn, Suggestion, Traveller
+
+logger = logging.getLogger(__name__)
 
 DECIMALS = 3  # about 100 m
 POSITION_KEPT = timedelta(hours=3)
@@ -68,12 +72,17 @@ def suggest(visitor: uuid.UUID, *, present: bool, partner: int | None = None) ->
         return None
     for prompt in _prompts(position, local, present):
         occasion = f"{local:%Y-%m-%d} {prompt.occasion}"
-        if any(past.occasion == occasion for past in today):
+        # Not only today's: across the date line, a visitor has one date's lunch twice.
+        if any(past.occasion == occasion for past in earlier):
             continue
         context = Context(now.timestamp(), *position, prompt.weather)
         ask = Ask("places", SUGGESTIONS, visitor, context=context, wishes=prompt.wishes, limit=1, partner=partner)
         ask.exclude = {past.place_id for past in earlier}
-        answer = recommend(ask)
+        try:
+            answer = recommend(ask)
+        except ValidationError as error:  # An operator's edit has left the scenario missing or invalid.
+            logger.warning("Suggestions cannot be made: %s", error)
+            return None
         for result in answer.results:
             return Suggestion.objects.create(
                 visitor=visitor,

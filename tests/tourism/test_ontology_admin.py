@@ -4,6 +4,7 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
+from recommender.models import Scenario
 from tests.tourism import paris
 from tests.tourism.paris import kinds
 from tourism.models import Forecast, Place, PlaceClass, RelevanceEdit, Term
@@ -95,6 +96,11 @@ def test_another_class_can_get_its_own_row_and_lose_it(admin_client):
     assert (cell("Cinema", "rainy"), cell("Cinema", "night")) == (2, 1.418)
     admin_client.post(GRID, {"undo": RelevanceEdit.objects.get().pk})
     assert store.current().nodes["Cinema"].relevance == {}
+
+
+def test_the_grid_opens_while_the_guides_scenario_names_a_deleted_class(town, admin_client):
+    Scenario.objects.filter(slug="things-to-do-now").update(filters={"place_class": "Crypt"})
+    assert "Crypt is not a class" in admin_client.get(GRID).text
 
 
 def test_staff_need_permission_to_look_and_another_to_edit(client, django_user_model):

@@ -2,11 +2,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import connection
 
 from recommender import visitors
+from recommender.models import Scenario
 from tests.tourism import paris
 from tests.tourism.paris import DAY, HERE, WEDNESDAY
 from tourism import suggestions, tasks
@@ -67,6 +69,20 @@ def test_a_meal_is_pushed_once_as_it_nears(opt_in, clock, visitor, push_service)
     (message,) = push_service.messages()
     assert message["title"].startswith("For lunch: Restaurant")
     assert message["body"].startswith("Indoors, open until 23:00")
+
+
+def test_a_lunch_on_each_side_of_the_date_line_gets_one_suggestion(opt_in, clock, visitor):
+    for name, position in [("Asia/Tokyo", (35.68, 139.77)), ("Pacific/Honolulu", (21.31, -157.86))]:
+        Place.objects.create(key=name, name=name, categories=["Restaurant"], latitude=position[0], longitude=position[1])
+        clock.now = WEDNESDAY.replace(hour=11, tzinfo=ZoneInfo(name))
+        walk_to(position, visitor)
+    assert Suggestion.objects.get().place.key == "Asia/Tokyo"
+
+
+def test_nothing_is_suggested_while_the_scenario_names_a_deleted_class(opt_in, visitor, caplog):
+    Scenario.objects.filter(slug="suggestions").update(filters={"place_class": "Crypt"})
+    assert walk_to(BY_THE_MUSEUMS, visitor) is None
+    assert "Crypt is not a class" in caplog.text
 
 
 def test_one_tap_stops_suggestions_and_a_made_up_link_does_not(opt_in, clock, visitor, push_service, client):

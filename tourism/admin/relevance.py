@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -114,10 +114,7 @@ class RelevanceAdmin(ModelAdmin):
             saved = relevance.save(grid.cells(), request.user)
             messages.success(request, _("Saved. The next recommendation uses it.") if saved else _("Nothing changed."))
             return redirect(request.path)
-        before = after = preview.top_places()
-        if grid.is_valid() and grid.cells():
-            with relevance.trying(grid.cells()):
-                after = preview.top_places()
+        before, after = self.previewed(request, grid, preview)
         ontology, were_shown = store.current(), {result.id for result, _node in before}
         edits = Paginator(RelevanceEdit.objects.select_related("user"), EDITS_A_PAGE).get_page(request.GET.get("page"))
         context = {
@@ -135,6 +132,19 @@ class RelevanceAdmin(ModelAdmin):
             "weather_trouble": weather.trouble(),
         }
         return render(request, "admin/tourism/relevance.html", self.admin_site.each_context(request) | context)
+
+    def previewed(self, request: HttpRequest, grid: GridForm, preview: PreviewForm) -> tuple[list[Any], list[Any]]:
+        """The top places as things are, and with the grid's changes."""
+        try:
+            before = preview.top_places()
+        except ValidationError as error:
+            cause = " ".join(error.messages)
+            messages.warning(request, _("There is no preview until the guide's scenario is corrected: %s") % cause)
+            return [], []
+        if not (grid.is_valid() and grid.cells()):
+            return before, before
+        with relevance.trying(grid.cells()):
+            return before, preview.top_places()
 
     def described(self, edit: RelevanceEdit) -> list[tuple[str, Any, relevance.Change]]:
         nodes = store.current().nodes

@@ -16,7 +16,7 @@ class TourismConfig(AppConfig):
         from tourism.ontology import store
 
         catalogs.register(PlaceCatalog())
-        sections.add(sections.Section("places", Place, _("Places")))
+        sections.add(sections.Section("places", Place, _("Places"), name_field="name"))
         revisions.watch(PlaceClass, store.ParentLink, Term)
         revisions.watch(Forecast, name="weather")
         post_migrate.connect(store.seed, sender=self)

@@ -5,6 +5,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models.functions import Floor, Now, Upper
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from foundation.models import Offered, OfferedQuerySet, Record
@@ -70,6 +71,14 @@ class Home(Record):
 
     def __str__(self) -> str:
         return self.title or self.key
+
+    @property
+    def headline(self) -> str:
+        """What visitors call it: the title, or one made up of the facts, since many feeds give none."""
+        if self.title:
+            return self.title
+        kind, where = self.property_type.capitalize() or gettext("Home"), self.neighbourhood or self.city
+        return gettext("%(kind)s in %(where)s") % {"kind": kind, "where": where} if where else kind
 
 
 class Listing(Home, Offered):

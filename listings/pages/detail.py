@@ -12,7 +12,7 @@ from foundation.templatetags.site import web_addresses
 from listings import walks
 from listings.models import Listing, Offer
 from listings.search import ListingFilter
-from listings.templatetags.homes import headline, listing_type
+from listings.templatetags.homes import listing_type
 from recommender.pages import marks
 from recommender.pages.events import note, served_list_of
 from recommender.pages.sections import SECTIONS
@@ -114,7 +114,7 @@ def schema_of(listing: Listing) -> dict[str, Any]:
     }
     return {
         "@type": "RealEstateListing",
-        "name": headline(listing),
+        "name": listing.headline,
         "url": settings.SITE_URL + listing.get_absolute_url(),
         "datePosted": (listing.listed_at or listing.created_at).date(),
         "image": [site.absolute(photo) for photo in web_addresses(listing.photos)],

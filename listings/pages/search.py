@@ -11,7 +11,6 @@ from foundation import site
 from listings import walks
 from listings.models import Listing, Offer
 from listings.search import ListingFilter
-from listings.templatetags.homes import headline
 from listings.valuation.live import markets_for
 from recommender.pages.search import Search
 from tourism.ontology import store
@@ -128,7 +127,7 @@ class HomeSearch(Search):
 
     def marker(self, record: Listing) -> dict[str, Any]:
         price = site.money(record.price or None, record.currency, short=True)
-        return {"title": f"{price} {headline(record)}".strip(), "label": price, "icon": "home"}
+        return {"title": f"{price} {record.headline}".strip(), "label": price, "icon": "home"}
 
     def district(self, record: Listing) -> str:
         return record.neighbourhood or record.city

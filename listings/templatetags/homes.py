@@ -33,22 +33,13 @@ def bedrooms(home: Home) -> str:
 
 def listing_type(home: Home) -> str:
     """Unless the headline has said it."""
-    return "" if home.property_type.lower() in headline(home).lower() else capfirst(home.property_type)
+    return "" if home.property_type.lower() in home.headline.lower() else capfirst(home.property_type)
 
 
 @register.filter
 def summary(home: Home) -> str:
     """Such as "Flat · 2 bedrooms · 64 m²"."""
     return " · ".join(dict.fromkeys(filter(None, [listing_type(home), bedrooms(home), site.area(home.area)])))
-
-
-@register.filter
-def headline(home: Home) -> str:
-    """The title, or one made up of the facts, since many feeds give none."""
-    if home.title:
-        return home.title
-    kind, where = home.property_type.capitalize() or _("Home"), home.neighbourhood or home.city
-    return _("%(kind)s in %(where)s") % {"kind": kind, "where": where} if where else kind
 
 
 @register.inclusion_tag("listings/enquiry_form.html")

@@ -11,11 +11,12 @@ from django_stubs_ext import StrOrPromise
 
 @dataclass
 class Section:
-    """The model's app has the template `APP/card.html`."""
+    """The model has a `headline`, and its app has the template `APP/card.html`."""
 
     catalog: str
     model: Any
     title: StrOrPromise
+    name_field: str = "title"  # shown on cards in the visitor's language, where the record has it
     # What other apps add to a detail page: each is given the page's strips and its record, and returns a strip.
     extra_strips: list[Callable[..., Any]] = field(default_factory=list)
 

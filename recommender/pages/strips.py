@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from recommender import consent
+from recommender.catalogs import DEFAULT_SCENARIO
 from recommender.learning.queries import Context
 from recommender.models import Event
 from recommender.pages import marks
@@ -53,7 +54,7 @@ class Strips:
             self.shown[section_of(record).catalog].add(record.pk)
 
     def recommended(
-        self, catalog: str, scenario: str = "for-you", about: Any = None, more_url: str = "", **asked: Any
+        self, catalog: str, scenario: str = DEFAULT_SCENARIO, about: Any = None, more_url: str = "", **asked: Any
     ) -> Strip:
         """By the visitor's history. `about` is the page's own record, which stands in for it where there is none."""
         if about and (scenario == "similar" or not self.visitor):
@@ -72,7 +73,7 @@ class Strips:
         records = SECTIONS[catalog].in_order(results)
         self.shown[catalog].update(results)
         entries = [Entry(record, results[record.pk].reason, results[record.pk].promoted) for record in records]
-        strip = Strip(f"{catalog}-{scenario}", answer.title, entries, answer.id, more_url=more_url)
+        strip = Strip(f"{catalog}-{scenario}", _(answer.title), entries, answer.id, more_url=more_url)
         if scenario != "similar" and len({entry.reason for entry in entries}) == 1:
             strip.note = entries[0].reason
         for entry in entries:

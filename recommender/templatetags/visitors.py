@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from foundation.languages import translate
 from foundation.templatetags.site import icon
 from recommender import consent
 from recommender.pages import marks, sections
@@ -20,7 +21,9 @@ register = template.Library()
 def card(context: RequestContext, record: Any, served_list: uuid.UUID | None = None, **extra: Any) -> SafeString:
     """A listing or a place. A recommended one takes `reason`, `promoted`, and its click's `served_list`."""
     url = record.get_absolute_url() + (f"?list={served_list}" if served_list else "")
+    [language] = translate(context.request, record, sections.section_of(record).name_field).values()
     defaults = {"url": url, "km": getattr(record, "km", None), "reason": "", "reason_icon": "spark", "promoted": False}
+    defaults["language"] = language
     with context.push(defaults | marks.buttons(context.request, record, served_list) | extra):
         return template.Engine.get_default().get_template(f"{record._meta.app_label}/card.html").render(context)
 

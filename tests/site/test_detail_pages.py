@@ -83,3 +83,22 @@ def test_empty_catalog_leaves_the_navigation(client):
     navigation = client.get("/").text.partition("<nav")[2].partition("</nav>")[0]
     assert "/homes/" in navigation
     assert "/places/" not in navigation
+
+
+@pytest.mark.parametrize("path", ["/", "/homes/", "/places/"])
+def test_cards_are_in_the_visitors_language_where_the_record_has_it(client, path):
+    Listing.objects.create(key="a", title="Ours", translations={"fr": {"title": "Le nôtre"}})
+    Place.objects.create(key="a", name="Ours", translations={"fr": {"name": "Le nôtre"}}, latitude=1, longitude=1)
+
+    def names(asked):
+        page = client.get(path, headers={"Accept-Language": asked}).text
+        return set(re.findall(r'<h3(?: class="name")?(?: lang="(\w+)")?><a [^>]+>(.*?)</a>', page))
+
+    assert (names("fr-CH, en;q=0.8"), names("de")) == ({("fr", "Le nôtre")}, {("", "Ours")})
+
+
+def test_listing_without_a_title_is_never_called_by_its_id(agreed):
+    listing = Listing.objects.create(key="X-9", property_type="flat", city="Altea")
+    assert 'aria-label="Save: Flat in Altea"' in agreed.get("/homes/X-9/").text
+    agreed.post(f"/marks/listings/{listing.pk}/", {"mark": "dismissed"})
+    assert all("Flat in Altea" in agreed.get(path).text for path in ("/history/", "/saved/"))

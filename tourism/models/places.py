@@ -53,3 +53,7 @@ class Place(Offered):
 
     def get_absolute_url(self) -> str:
         return reverse("tourism:detail", args=[self.key])
+
+    @property
+    def headline(self) -> str:
+        return self.name

@@ -102,3 +102,9 @@ def test_listing_without_a_title_is_never_called_by_its_id(agreed):
     assert 'aria-label="Save: Flat in Altea"' in agreed.get("/homes/X-9/").text
     agreed.post(f"/marks/listings/{listing.pk}/", {"mark": "dismissed"})
     assert all("Flat in Altea" in agreed.get(path).text for path in ("/history/", "/saved/"))
+
+
+@pytest.mark.parametrize("rest", ["", "/a/b", "?page=1", "/out?to=https://other.example/"])
+def test_link_to_a_places_website_names_the_host_that_it_leads_to(client, rest):
+    Place.objects.create(key="a", name="A", website=f"https://www.example.org{rest}", latitude=1, longitude=1)
+    assert ">example.org</a>" in client.get("/places/a/").text

@@ -1,3 +1,5 @@
+import re
+
 from django import template
 
 from tourism.models import Place
@@ -21,4 +23,4 @@ def hour_rules(place: Place) -> list[str]:
 
 @register.filter
 def host(address: str) -> str:
-    return address.split("//")[-1].partition("/")[0].removeprefix("www.")
+    return re.split("[/?#]", address.partition("//")[2])[0].removeprefix("www.") or address

@@ -109,6 +109,7 @@ def history(request: HttpRequest) -> HttpResponse:
         "visitors/history.html",
         {
             "hide_consent_prompt": True,
+            "remembered": visitor is not None,
             "personalised": consent.visitor_of(request) is not None,
             "objects": consent.objects_to_tracking(request),
             "retention_days": settings.RETENTION_DAYS,

@@ -102,3 +102,11 @@ def test_visitor_sees_downloads_and_erases_their_history_and_nobody_elses(agreed
     agreed.get("/homes/room2/")
     assert Event.objects.count() == 2
     assert not Event.objects.filter(visitor=mine).exists()
+
+
+def test_visitor_with_no_clicks_can_download_what_the_guide_keeps(client):
+    assert "/history/download/" not in client.get("/history/").text
+    client.post("/consent/", {"answer": "yes"})
+    client.post("/guide/choices/", {"transport": "cycling"})
+    assert "/history/download/" in client.get("/history/").text
+    assert client.get("/history/download/").json()["traveller"][0]["transport"] == "cycling"

@@ -141,6 +141,13 @@ def test_a_log_with_nothing_to_predict_is_refused(pack, evaluate):
         evaluate(pack, QUICK)
 
 
+@pytest.mark.parametrize("rows", [[], [["v1", "unknown", "2020-01-01T00:00:00Z"]]])
+def test_a_log_with_nothing_to_train_on_is_refused(pack, evaluate, rows):
+    write(pack / "train.csv", "visitor item time", rows)
+    with pytest.raises(CommandError, match=r"train\.csv|0 events to train on"):
+        evaluate(pack, QUICK)
+
+
 def test_the_report_shows_every_table_and_plot_and_loads_nothing(pack, evaluate, tmp_path, browser):
     pack = pack.rename(pack.with_name("<b>homes"))
     tables = evaluate(pack, QUICK, f"--report={tmp_path / 'report.html'}")

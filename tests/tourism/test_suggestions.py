@@ -73,7 +73,9 @@ def test_a_meal_is_pushed_once_as_it_nears(opt_in, clock, visitor, push_service)
 
 def test_a_lunch_on_each_side_of_the_date_line_gets_one_suggestion(opt_in, clock, visitor):
     for name, position in [("Asia/Tokyo", (35.68, 139.77)), ("Pacific/Honolulu", (21.31, -157.86))]:
-        Place.objects.create(key=name, name=name, categories=["Restaurant"], latitude=position[0], longitude=position[1])
+        Place.objects.create(
+            key=name, name=name, categories=["Restaurant"], latitude=position[0], longitude=position[1]
+        )
         clock.now = WEDNESDAY.replace(hour=11, tzinfo=ZoneInfo(name))
         walk_to(position, visitor)
     assert Suggestion.objects.get().place.key == "Asia/Tokyo"

@@ -25,7 +25,7 @@ from tourism.catalog import NOW
 from tourism.context import area, clock
 from tourism.models import OptIn, Place, Traveller
 from tourism.pages.drawings import marker_of
-from tourism.pages.guide_forms import WEATHER_LABELS, GuideForm, PositionForm
+from tourism.pages.guide_forms import WEATHER_LABELS, GuideForm
 
 logger = logging.getLogger(__name__)
 PLACES_SHOWN = 6

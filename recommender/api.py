@@ -18,6 +18,7 @@ from foundation.api.endpoints import Endpoint
 from foundation.models import Scope
 from recommender import catalogs
 from recommender.learning.queries import HISTORY_LIMIT, Context
+from recommender.referrers import host_or_label
 from recommender.serving import Ask, Result, Seen, recommend
 from recommender.visitors import NAMESPACE, visitor_id
 
@@ -66,7 +67,7 @@ class Situation(Body):
     weather: Label | None = Field(None, description="cloudless, rainy or snowy. Anything else counts as unknown.")
     device: Label | None = None
     browser: Label | None = None
-    referrer: Label | None = None
+    referrer: Label | None = Field(None, description="A label, or an address, of which only the host is kept.")
     country: Label | None = None
     region: Label | None = None
 
@@ -75,6 +76,7 @@ class Situation(Body):
         context.time = seconds(self.time) or context.time
         if self.latitude is None or self.longitude is None or abs(self.latitude) > 90 or abs(self.longitude) > 180:
             context.latitude = context.longitude = None
+        context.referrer = host_or_label(self.referrer or "") or None
         if self.weather not in ("cloudless", "rainy", "snowy"):
             context.weather = None
         return context

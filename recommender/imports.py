@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.db import transaction
 
@@ -22,6 +21,7 @@ from foundation.models import Partner
 from recommender import catalogs
 from recommender.learning.queries import CONTEXT_LABELS
 from recommender.models import Event
+from recommender.referrers import host_or_label
 from recommender.visitors import visitor_id
 
 TYPES = {
@@ -32,16 +32,11 @@ TYPES = {
     "dismiss": "dismissed, hide, dislike",
 }
 WEATHER = {"cloudless": "clear, sunny", "rainy": "rain", "snowy": "snow"}
-ADDRESS = re.compile(r"[\w+-]+://|/|[\w-]+\.\w")
 
 
 class Referrer(Column):
-    """A label, or the host of an address, whose other parts may say who the visitor is."""
-
     def read(self, value: Any, spelling: Spelling) -> str | None:
-        if ADDRESS.match(text := as_text(value)):
-            text = (urlsplit(text if "://" in text else f"//{text}").hostname or "").removeprefix("www.")
-        return super().read(text, spelling)
+        return super().read(host_or_label(as_text(value)), spelling)
 
 
 EVENTS = Shape(

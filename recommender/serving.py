@@ -19,7 +19,7 @@ from recommender import catalogs, events, lists
 from recommender.engines import Engine, engine_for
 from recommender.learning.lists import NO_RULES, make_list
 from recommender.learning.method import Ranking, Reason
-from recommender.learning.queries import CONTEXT_LABELS, HISTORY_LIMIT, STRENGTHS, Context, History, Pool, Query
+from recommender.learning.queries import HISTORY_LIMIT, STRENGTHS, Context, History, Pool, Query
 from recommender.learning.rules import Rules
 from recommender.models import Scenario
 
@@ -154,8 +154,7 @@ def _pool(engine: Engine, scenario: Scenario, ask: Ask) -> Pool:
 
 def _new_events(engine: Engine, ask: Ask) -> tuple[list[events.NewEvent], list[str]]:
     """The events to store, and the keys that name no item."""
-    items, new, ignored = engine.items, [], []
-    labels = {name: value for name in CONTEXT_LABELS if (value := getattr(ask.context, name))} or None
+    items, labels, new, ignored = engine.items, ask.context.labels(), [], []
     for seen in ask.events:
         if (row := items.row_of_key.get(seen.key)) is None:
             ignored.append(seen.key)

@@ -17,7 +17,6 @@ from foundation.api.errors import causes_by_field, describe
 from foundation.models import Scope
 from recommender import catalogs, events, visitors
 from recommender.api import CatalogName, FreshEvent, Situation, seconds
-from recommender.learning.queries import CONTEXT_LABELS
 
 OUTCOMES = ("recorded", "duplicate", "refused")
 NO_CONTEXT = Situation.model_validate({})
@@ -36,14 +35,13 @@ class SentEvent(FreshEvent):
 
     def new(self, item: int, partner: int) -> events.NewEvent:
         situation = self.context or NO_CONTEXT
-        context = situation.context()
         return events.NewEvent(
             self.catalog,
             visitors.visitor_id(self.visitor, partner),
             item,
             self.type,
             seconds(self.time or situation.time),
-            {name: value for name in CONTEXT_LABELS if (value := getattr(context, name))} or None,
+            situation.context().labels(),
             self.list,
             self.fingerprint(partner),
             partner,

@@ -27,6 +27,10 @@ class Context:
     country: str | None = None
     region: str | None = None
 
+    def labels(self) -> dict[str, str] | None:
+        """What an event stores of its context."""
+        return {name: value for name in CONTEXT_LABELS if (value := getattr(self, name))} or None
+
 
 @dataclass(slots=True)
 class History:

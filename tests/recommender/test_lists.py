@@ -86,6 +86,15 @@ def test_a_click_is_stored_and_changes_the_next_list(homes, ask, keys):
     assert keys(visitor="ann", partner="rival") == before
 
 
+@pytest.mark.parametrize(
+    ("referrer", "kept"),
+    [("https://www.example.org/?q=my+name", {"referrer": "example.org"}), ("https://[", None), ("/homes/?q=x", None)],
+)
+def test_a_referrer_is_stored_as_its_host(homes, ask, referrer, kept):
+    ask(visitor="anna", events=[{"item": "h1"}], context={"referrer": referrer})
+    assert Event.objects.get().context == kept
+
+
 def test_every_list_is_logged_in_order(homes, ask):
     reply = ask(visitor="ann", limit=5)
     served, by_key = ServedList.objects.get(), {home.key: home.pk for home in homes}

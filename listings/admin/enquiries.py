@@ -13,6 +13,7 @@ from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from foundation.admin.permissions import NeverAdded
 from listings import agents
 from listings.enquiries import mail_problem
 from listings.models import Enquiry
@@ -30,7 +31,7 @@ class Delivery(admin.SimpleListFilter):
 
 
 @admin.register(Enquiry)
-class EnquiryAdmin(ModelAdmin):
+class EnquiryAdmin(NeverAdded, ModelAdmin):
     list_display = ["name", "subject", "opening", "agent_email", "created_at", "delivery"]
     list_filter = [Delivery, "created_at"]
     list_before_template = "admin/console/own_rows.html"
@@ -44,9 +45,6 @@ class EnquiryAdmin(ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"problem": mail_problem()})
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

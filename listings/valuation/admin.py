@@ -16,6 +16,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from foundation import site
+from foundation.admin.permissions import NeverAdded
 from foundation.imports.pipeline import UNNAMED_SOURCE
 from foundation.models import Attribute
 from listings import agents
@@ -46,7 +47,7 @@ class SettingsForm(forms.ModelForm):
 
 
 @admin.register(PriceSettings)
-class PriceSettingsAdmin(ModelAdmin):
+class PriceSettingsAdmin(NeverAdded, ModelAdmin):
     form = SettingsForm
     fields = ["show_on_listings", "public_sources", "method"]
 
@@ -59,14 +60,11 @@ class PriceSettingsAdmin(ModelAdmin):
             subjects.queue(SUBJECT)
             self.message_user(request, _("The new method takes over when its training run ends."))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
 
-class ReportAdmin(ModelAdmin):
+class ReportAdmin(NeverAdded, ModelAdmin):
     """Rows that only training writes. Each opens as a page of its own instead of a form."""
 
     report_template: str
@@ -83,9 +81,6 @@ class ReportAdmin(ModelAdmin):
             raise Http404
         context = self.admin_site.each_context(request) | {"title": str(row), "opts": self.opts, "original": row}
         return render(request, self.report_template, context | self.report(request, row))
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from foundation.admin.permissions import NeverAdded
 from recommender import subjects, versions
 from recommender.models import ModelVersion, TrainingRun
 
@@ -62,14 +63,11 @@ def matches(metrics: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
 
 
 @admin.register(TrainingRun)
-class TrainingRunAdmin(ModelAdmin):
+class TrainingRunAdmin(NeverAdded, ModelAdmin):
     list_display = ["__str__", "outcome", "created_at", "duration", "message"]
     list_filter = ["subject", "state"]
     list_before_template = "admin/console/training.html"
     list_per_page = 25
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -77,6 +77,13 @@ def test_the_sidebar_leads_to_every_model_and_each_link_opens_on_an_empty_site(o
         assert operator.get(link, follow=True).status_code == 200, link
 
 
+def test_an_empty_list_offers_only_what_can_be_done(operator):
+    assert "/sale/add/" in operator.get("/admin/listings/sale/").text.partition("Nothing here yet")[2]
+    estimates = operator.get("/admin/listings/listingestimate/").text
+    assert "Nothing here yet" in estimates and "/add/" not in estimates
+    assert "Clear the search" in operator.get("/admin/listings/sale/?q=castle").text
+
+
 QUERIES = {
     "": 11,
     "listings/listing/": 4,

@@ -54,8 +54,8 @@ def fill(site: Site, size: int) -> None:
     site.sql("VACUUM ANALYZE")
 
 
-def calls(site: Site, size: int) -> dict[str, Callable[[], Any]]:
-    http, chance, fresh = requests.Session(), random.Random(1), map("new-{}".format, itertools.count())
+def caller(site: Site) -> Callable[..., requests.Response]:
+    http = requests.Session()
     http.trust_env = False
     http.headers["Authorization"] = f"Bearer {site.api_key()}"
 
@@ -63,6 +63,12 @@ def calls(site: Site, size: int) -> dict[str, Callable[[], Any]]:
         reply = http.request(method, f"{site.url}/api/v1/{path}", json=body, timeout=60)
         reply.raise_for_status()
         return reply
+
+    return call
+
+
+def calls(site: Site, size: int) -> dict[str, Callable[[], Any]]:
+    call, chance, fresh = caller(site), random.Random(1), map("new-{}".format, itertools.count())
 
     def events() -> list[dict[str, Any]]:
         return [
@@ -112,13 +118,16 @@ def measure(size: int, count: int) -> dict[str, float]:
             return {name: median_ms(call, count) for name, call in calls(site, size).items()}
 
 
+def print_table(by_size: dict[int, dict[str, float]]) -> None:
+    print("| ms |", *(f"{size:,} |" for size in by_size))
+    print("|---|" + "--:|" * len(by_size))
+    for name in next(iter(by_size.values())):
+        print(f"| {name} |", *(f"{column[name]:,.{int(column[name] < 10)}f} |" for column in by_size.values()))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000])
     parser.add_argument("--calls", type=int, default=20)
     arguments = parser.parse_args()
-    columns = [measure(size, arguments.calls) for size in arguments.sizes]
-    print("| Median, ms |", *(f"{size:,} |" for size in arguments.sizes))
-    print("|---|" + "--:|" * len(columns))
-    for name in columns[0]:
-        print(f"| {name} |", *(f"{column[name]:.1f} |" for column in columns))
+    print_table({size: measure(size, arguments.calls) for size in arguments.sizes})

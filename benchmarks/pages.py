@@ -1,4 +1,4 @@
-"""Time the public pages over HTTP, on a generated city. Every request asks something different.
+"""Time the public pages over HTTP, on a generated city with prices estimated. Every request asks something different.
 
     python -m benchmarks.pages [--listings 100000] [--home FOLDER]
 
@@ -56,6 +56,9 @@ def load(site: Site, listings: int) -> None:
         table.to_csv(file, index=False)
         site.run(f"import_{name}", file)
         file.unlink()
+    site.python("PriceSettings.objects.update_or_create(defaults={'show_on_listings': True})")
+    for subject in "listings", "places", "prices":
+        site.run("train", subject)
 
 
 def addresses(listings: int) -> dict[str, Callable[[], str]]:
@@ -77,6 +80,7 @@ def addresses(listings: int) -> dict[str, Callable[[], str]]:
         "Search by price, type and bedrooms": lambda: (
             f"/homes/?{price()}&property_type={random.choice(TYPES)}&min_bedrooms={random.randint(1, 3)}"
         ),
+        "Search by best value": lambda: f"/homes/?{price()}&sort=value",
         "Search by text and price": lambda: f"/homes/?{price()}&q={random.choice(WORDS)}",
         "Search this area": lambda: f"/homes/?bbox={box(0.03)}",
         "Search by radius": lambda: "/homes/?near={:.4f},{:.4f}&radius=2".format(*point()),

@@ -27,7 +27,8 @@ from recommender.vectors import VectorTable
 
 POOLS_KEPT = 32
 EVENTS_WITHOUT_A_MODEL, RECOUNT_SECONDS = 50_000, 300
-REFIT_SHARE = 0.02  # with no model, this much change to the catalog refits the schema
+# With no model, this much change to the catalog refits the schema. A large catalog takes seconds, so it waits longer.
+REFIT_SHARE, LARGE_REFIT_SHARE, LARGE = 0.02, 0.5, 5000
 
 _engines: dict[str, "Engine"] = {}
 _locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
@@ -78,7 +79,8 @@ class Engine:
         if revision > self.revision:
             changes = Change.objects.filter(catalog=self.catalog.name, revision__gt=self.revision).values("record")
             ids = set(changes.values_list("record", flat=True))
-            if not self.version and len(ids) + len(self.items.changed) > REFIT_SHARE * len(self.items):
+            share = LARGE_REFIT_SHARE if len(self.items) > LARGE else REFIT_SHARE
+            if not self.version and len(ids) + len(self.items.changed) > share * len(self.items):
                 return False
             self.items.remove(ids)
             rows = self.items.write_all(self.catalog.items(self.catalog.records().filter(id__in=changes)))

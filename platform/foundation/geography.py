@@ -28,6 +28,11 @@ def km_between(points: NDArray[np.float64], others: NDArray[np.float64]) -> NDAr
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chord / (2 * EARTH_RADIUS_KM), 1))
 
 
+def squared_km(points: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Squared straight-line distances between results of `to_points`: a line for each of `points`."""
+    return abs((2 * EARTH_RADIUS_KM**2 - (points + points).dot(others.T)).astype(np.float32))
+
+
 def box_around(latitude: float, longitude: float, km: float) -> tuple[float, float, float, float]:
     """West, south, east and north of a box that holds the circle. West exceeds east across the 180th meridian."""
     reach = km / EARTH_RADIUS_KM

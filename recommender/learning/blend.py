@@ -79,6 +79,7 @@ class Blend(Method):
 
     def update(self, rows: Array) -> None:
         self.encoder.update(rows)
+        self.candidates.map.update(rows)
         self.statistics.extend(len(self.items))
         listed_at = np.minimum(self.items.listed_at, self.statistics.first_click)
         self.signals.listed_at = self.candidates.listed_at = listed_at

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recommender.learning.arrays import Array, best, distinct, unit, without
+from recommender.learning.arrays import NO_ROWS, Array, best, distinct, unit, without
 from recommender.learning.items import Items
 from recommender.learning.queries import Query
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_FETCH = 1000  # asking an index for more is slower than a scan
 SCANNED_UP_TO, CELLS_PROBED = 20_000, 6
+MOST_MOVED = 500  # with more items out of place, a new tree pays
 
 
 class Cells:
@@ -46,6 +47,7 @@ class Space:
     def __init__(self, items: Items, vectors: Array) -> None:
         self.items, self.vectors = items, vectors
         self.index: Callable[[Array, int], Array] | None = None
+        self.changed, self.changed_vectors = NO_ROWS, vectors[:0]
 
     def nearest(self, vector: Array, query: Query, count: int, barred: Array | None = None) -> Array:
         """Up to `count` allowed rows with the largest inner product, best first."""
@@ -53,9 +55,10 @@ class Space:
         if not self.index and len(self.vectors) > SCANNED_UP_TO:
             self.index = Cells(self.vectors)
         if self.index and not pool.narrow:
-            found = self.index(vector, min(int((count + len(barred)) / pool.share**1.5), MAX_FETCH))
+            fetch = min(int((count + len(barred)) / pool.share**1.5), MAX_FETCH)
+            found = self.index(vector, fetch)
             if len(self.items.changed):
-                found = distinct(np.concatenate([found, self.items.changed]))
+                found = distinct(np.concatenate([found, self._nearest_changed(vector, fetch)]))
             found = pool.keep(found, barred)
             if len(found) >= count:
                 return found[best(self.vectors.take(found, 0).dot(vector), count)]
@@ -63,18 +66,36 @@ class Space:
         found = pool.rows[best(scores, count + len(barred))]
         return without(found, barred)[:count]
 
+    def _nearest_changed(self, vector: Array, count: int) -> Array:
+        """The index has these items as they were, or not at all. After a day's feed they can be thousands."""
+        if self.changed is not self.items.changed:
+            self.changed, self.changed_vectors = self.items.changed, self.vectors.take(self.items.changed, 0)
+        return self.changed[best(self.changed_vectors.dot(vector), count)]
+
 
 class Map:
     def __init__(self, items: Items) -> None:
         self.items = items
-        self.located = np.flatnonzero(~np.isnan(items.points[:, 0]))
-        self.points = items.points[self.located]
+        self._plot()
+
+    def _plot(self) -> None:
+        self.plotted, self.moved = self.items.points.copy(), NO_ROWS
+        self.located = np.flatnonzero(~np.isnan(self.plotted[:, 0]))
+        vars(self).pop("tree", None)
 
     @cached_property
     def tree(self) -> "cKDTree":
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.points, balanced_tree=False)
+        return cKDTree(self.plotted[self.located], balanced_tree=False)
+
+    def update(self, rows: Array) -> None:
+        """Note which of these added or edited items are not where the tree has them."""
+        old = rows[rows < len(self.plotted)]
+        in_place = np.isclose(self.items.points[old], self.plotted[old], rtol=0, equal_nan=True).all(1)
+        self.moved = np.union1d(self.moved, np.setdiff1d(rows, old[in_place]))
+        if len(self.moved) > MOST_MOVED:
+            self._plot()
 
     def nearest(self, point: Array, query: Query, count: int, barred: Array) -> Array:
         pool = query.pool
@@ -83,8 +104,11 @@ class Map:
             found = pool.rows
         else:
             found = self.located[self.tree.query(point, fetch)[1]]
-            if not len(self.items.changed):
+            if not len(self.moved):
                 return pool.keep(found, barred)[:count]
-            found = distinct(np.concatenate([found, self.items.changed]))
-        found = pool.keep(found[~np.isnan(self.items.points[found, 0])], barred)
-        return found[best(-((self.items.points[found] - point) ** 2).sum(1), count)]
+            found = distinct(np.concatenate([found, self.moved]))
+        found = pool.keep(found, barred)
+        gaps = self.items.points.take(found, 0) - point
+        squares = np.einsum("ij,ij->i", gaps, gaps)
+        nearest = best(-squares, count)
+        return found[nearest[~np.isnan(squares[nearest])]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foundation.geography import EARTH_RADIUS_KM
+from foundation.geography import squared_km
 from recommender.learning.advice import Advisor
 from recommender.learning.arrays import Array, among, distinct
 from recommender.learning.clock import DAY, HOUR
@@ -147,9 +147,7 @@ class Signals:
         if evidence.position is not None:
             out[-1] = _nearness(np.fmin(((points - evidence.position) ** 2).sum(1), FAR_KM**2))
         if len(evidence.taste.rows):
-            theirs = self.items.points.take(evidence.taste.rows, 0)
-            squares = (2 * EARTH_RADIUS_KM**2 - (theirs + theirs).dot(points.T)).astype(np.float32)
-            squares = np.fmin(abs(squares), FAR_KM**2)
+            squares = np.fmin(squared_km(self.items.points.take(evidence.taste.rows, 0), points), FAR_KM**2)
             nearness, fading = _nearness(squares), evidence.taste.weights
             out[:4], out[4] = fading.dot(nearness), nearness.max(0)
             np.log1p(fading[ALL:].dot(10 / (0.1 + squares)), out=out[5:7])
@@ -186,6 +184,6 @@ def _shares(weights: Array, theirs: Array, codes: Array, rows: Array) -> Array:
     return weights.dot(same.astype(np.float32)).reshape(len(weights), -1, len(rows))
 
 
-def _nearness(squared_km: Array) -> Array:
+def _nearness(squares: Array) -> Array:
     """About four at the same spot, and zero at `FAR_KM`, which stands for any further and for unknown."""
-    return np.log((FAR_KM**2 + 0.005) / (squared_km + 0.005)) / 4
+    return np.log((FAR_KM**2 + 0.005) / (squares + 0.005)) / 4

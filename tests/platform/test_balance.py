@@ -1,8 +1,12 @@
 import http.client
+import os
 import socket
 from contextlib import ExitStack, closing
 
+import pytest
+
 from benchmarks.sites import Site, eventually, programs_under
+from hereabouts.machine import claim_core
 from hereabouts.web.balance import connections_to
 
 
@@ -50,3 +54,21 @@ def test_kept_alive_connections_end_up_evenly_spread_and_no_request_fails(tmp_pa
         for client in set(clients) - set(busy):
             client.close()
         eventually(lambda: spread_after_a_round() == [4, 4], seconds=30)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux lets a process choose its cores")
+def test_processes_take_a_core_each_only_when_there_is_one_for_each(tmp_path):
+    cores = os.sched_getaffinity(0)
+
+    def start(processes):
+        try:
+            return claim_core(tmp_path, processes), os.sched_getaffinity(0)
+        finally:
+            os.sched_setaffinity(0, cores)
+
+    assert start(len(cores) + 1) == (None, cores)
+    claims = [start(len(cores)) for _ in cores]
+    assert sorted(core for _, (core,) in claims) == sorted(cores)
+    ended, its_cores = claims.pop()
+    ended.close()
+    assert start(len(cores))[1] == its_cores

@@ -19,19 +19,19 @@ TIME_SPENT_LOOKING = 0.01
 
 
 class Balance:
-    def __init__(self, file: Path, port: int, processes: int) -> None:
-        self.port, self.processes, self.next_look = port, processes, 0.0
+    def __init__(self, file: Path, processes: int) -> None:
+        self.processes, self.next_look = processes, 0.0
         with file.open("a+b") as shared:
             shared.truncate(SLOTS * 16)
             self.times, self.counts = np.memmap(shared, np.float64, "r+", shape=(2, SLOTS)).view(np.ndarray)
 
-    def is_crowded(self) -> bool:
+    def is_crowded(self, port: int) -> bool:
         """Whether to close the connection in hand. Between looks, it is false."""
         now = time.monotonic()
         if now < self.next_look or self.processes == 1:
             return False
         self.next_look = now + LOOK_EVERY
-        started, slot, own = time.thread_time(), os.getpid() % SLOTS, connections_to(self.port)
+        started, slot, own = time.thread_time(), os.getpid() % SLOTS, connections_to(port)
         self.times[slot], self.counts[slot] = now, own
         crowded = bool(own >= self.counts[abs(now - self.times) < IDLE_AFTER].sum() / self.processes + 1)
         self.next_look = now + max(0 if crowded else LOOK_EVERY, (time.thread_time() - started) / TIME_SPENT_LOOKING)

@@ -11,6 +11,7 @@ from recommender.learning.queries import Context, Query
 
 class Advisor:
     # The catalog's own inputs to `blend`, each of about unit size, with their weights before any click is known.
+    # Add new ones at the end, where stored models can do without them.
     signal_weights: dict[str, float] = {}
 
     def __init__(self, items: Items) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from recommender.learning import effects, encoder, ranker, statistics
 from recommender.learning.advice import Advisor
-from recommender.learning.arrays import Array, State, nest, part
+from recommender.learning.arrays import Array, State, grown, nest, part
 from recommender.learning.candidates import Candidates
 from recommender.learning.items import Items
 from recommender.learning.log import Log
@@ -43,6 +43,8 @@ class Blend(Method):
         self.spaces = {"items": self.encoder.space}
         names = self.signals.names
         self.ranker = part("ranker", state) or {"linear": ranker.prior_weights(names, advisor)}
+        # The catalog's signals come last. One that it has added since this model was trained gets no weight.
+        self.ranker |= {name: grown(self.ranker[name], len(names)) for name in self.ranker.keys() & {"linear", "first"}}
         self.newcomer = [names.index("unclicked"), names.index("unexposed")]
         # The last mark is one that every candidate passes.
         self.reason_lines = np.array([*(names.index(name) for name, _ in REASONS.values()), 0])

@@ -52,8 +52,8 @@ def build():
     )
 
 
-def train():
-    """On generated residents who go to bars, parks and the station, and to one museum only."""
+def visit():
+    """Generated residents go to bars, parks and the station, and to one museum only."""
     chance, ids = random.Random(0), dict(Place.objects.values_list("key", "id"))
     haunts = [key for key in ids if key.startswith(("bar", "park", "station"))] + ["museum-1"]
     events = []
@@ -64,6 +64,10 @@ def train():
             who = visitor_id(str(resident), None)
             events.append(Event(visitor=who, catalog="places", item=ids[chance.choice(own)], time=time))
     Event.objects.bulk_create(events)
+
+
+def train():
+    visit()
     call_command("train", "places")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
-from foundation.geography import to_points
+from foundation.geography import squared_km, to_points
 from recommender.learning.advice import Advisor
 from recommender.learning.arrays import NO_ROWS, Array, among, best
 from recommender.learning.items import Items
@@ -30,6 +30,7 @@ TOLD_NOW, CONTEXT_NOW = 44.0, 4.0
 AGING, LUCK = 24.0, 2.0
 ALREADY_SEEN, FIRST_SIGHT = 4.0, 1.0
 CANDIDATES, NEARLY_BEST = 30, 1.0
+FAR_KM, PRIOR_VISITS = 20, 15
 
 
 class Advice(Outlook):
@@ -78,7 +79,7 @@ class Advice(Outlook):
 
 
 class PlaceAdvisor(Advisor):
-    signal_weights = {"preference": LEARNED, "activation": LEARNED}
+    signal_weights = {"preference": LEARNED, "activation": LEARNED, "sort_nearby": 0, "sort_liked": 0, "sort_common": 0}
 
     def __init__(self, items: Items, ontology: Ontology, unedited: Ontology) -> None:
         super().__init__(items)
@@ -127,7 +128,18 @@ class PlaceAdvisor(Advisor):
         advice = self.advice(query)
         zones, classes = advice.best_classes(self.atlas.sorts[rows], advice.learned_merit)
         activation = advice.unedited_activation[zones, classes] / MOST_ACTIVATION
-        return np.array([advice.shown_preference[classes], activation], np.float32) - UNSTATED
+        lines = [advice.shown_preference[classes] - UNSTATED, activation - UNSTATED, *self._by_sort(query.seen, rows)]
+        return np.array(lines, np.float32)
+
+    def _by_sort(self, seen: Array, rows: Array) -> list[Array]:
+        """Taste in the catalog's own categories, which are finer than the classes. Each place counts once."""
+        if not len(seen):
+            return [np.zeros(len(rows))] * 3
+        sorts, points = self.atlas.sorts, self.items.points
+        same, usual = sorts[seen][:, None] == sorts[rows], self.atlas.sort_shares[sorts[rows]]
+        closeness = np.exp(-np.sqrt(np.fmin(squared_km(points[seen], points[rows]), FAR_KM**2)))
+        share = (same.sum(0) + PRIOR_VISITS * usual) / (len(seen) + PRIOR_VISITS)
+        return [np.log1p(100 * (same * closeness).mean(0)), np.log(share / usual), np.log(usual) + 4]
 
     def steer(self, query: Query, rows: Array) -> Array | float:
         advice = self.advice(query)

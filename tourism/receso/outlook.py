@@ -48,6 +48,7 @@ class Atlas:
         classes = [[ontology.number[node.name] for node in ontology.classes_of(tuple(d[1:]))] for d in described]
         width = max(map(len, classes))
         self.sorts = sorts.codes
+        self.sort_shares = np.bincount(self.sorts) / max(len(items), 1)
         self.classes = np.array([(numbers * width)[:width] for numbers in classes])
         names, self.zone_numbers = np.unique([d[0] or items.clock.zone for d in described], return_inverse=True)
         self.zones = [ZoneInfo(name) for name in names]

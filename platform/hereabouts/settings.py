@@ -92,6 +92,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "enquiries": {"task": "listings.tasks.mail_enquiries", "schedule": 300, "options": {"expires": 300}},
     "estimates": {"task": "listings.tasks.value_listings", "schedule": 60, "options": {"expires": 60}},
     "training": {"task": "recommender.tasks.queue_due_training", "schedule": 3600, "options": {"expires": 3600}},
+    "first models": {"task": "recommender.tasks.queue_first_training", "schedule": 60, "options": {"expires": 60}},
     "lost runs": {"task": "recommender.tasks.resend_lost_runs", "schedule": 60, "options": {"expires": 60}},
     "roll-ups": {"task": "recommender.tasks.roll_up", "schedule": 600, "options": {"expires": 600}},
     "images": {"task": "foundation.images.forget_unused_images", "schedule": 21600, "options": {"expires": 21600}},

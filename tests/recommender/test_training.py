@@ -160,6 +160,22 @@ def test_the_schedule_trains_what_is_due(homes):
     assert training.is_due("listings")
 
 
+def test_a_large_catalog_gets_its_first_model_once_it_is_loaded(homes, monkeypatch):
+    def runs_after_a_check():
+        tasks.queue_first_training()
+        return TrainingRun.objects.count()
+
+    Listing.objects.update(created_at=timezone.now() - timedelta(minutes=2))
+    assert runs_after_a_check() == 0
+    monkeypatch.setattr(engines, "LARGE", len(homes) - 1)
+    latest = Listing.objects.create(key="still loading")
+    assert runs_after_a_check() == 0
+    latest.delete()
+    assert runs_after_a_check() == 1
+    subjects.execute(TrainingRun.objects.get())
+    assert runs_after_a_check() == 1
+
+
 def test_retention_counts_from_the_day_an_event_was_stored(clicks, settings):
     retention.prune()
     assert Event.objects.count() == 1600

@@ -137,6 +137,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+# The relevance grid posts 18 fields for each class.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 

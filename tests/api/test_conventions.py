@@ -35,7 +35,7 @@ def clock(monkeypatch):
         (("POST", "listings/", {"id": "a"}), 400, "invalid", "list"),
         (("POST", "listings/", [{"id": "a"}] * (MAX_BATCH + 1)), 400, "invalid", "at most 1000"),
         (("POST", "events/", [{}] * (MAX_BATCH + 1)), 400, "invalid", "at most 1000"),
-        (("GET", "listings/?" + "q=a&" * 2000), 400, "invalid", "too many parameters"),
+        (("GET", "listings/?" + "q=a&" * 6000), 400, "invalid", "too many parameters"),
         (("GET", "listings"), 404, "not_found", "slash"),
         (("GET", "listings/a%00b/"), 404, "not_found", "No such endpoint"),
         (("GET", "listings/none/"), 404, "not_found", "No listing"),

@@ -9,6 +9,7 @@ from tests.tourism import paris
 from tests.tourism.paris import kinds
 from tourism.models import Forecast, Place, PlaceClass, RelevanceEdit, Term
 from tourism.ontology import relevance, store
+from tourism.ontology.graph import FACTORS
 
 CLASSES, TERMS, GRID = "/admin/tourism/placeclass/", "/admin/tourism/term/", "/admin/tourism/relevanceedit/"
 NO_TERMS = {"terms-TOTAL_FORMS": 0, "terms-INITIAL_FORMS": 0}
@@ -96,6 +97,15 @@ def test_another_class_can_get_its_own_row_and_lose_it(admin_client):
     assert (cell("Cinema", "rainy"), cell("Cinema", "night")) == (2, 1.418)
     admin_client.post(GRID, {"undo": RelevanceEdit.objects.get().pk})
     assert store.current().nodes["Cinema"].relevance == {}
+
+
+def test_the_grid_saves_with_a_row_for_every_class(admin_client, admin_user):
+    relevance.save({(name, factor): 1 for name in store.current().names for factor in FACTORS}, admin_user)
+    grid = admin_client.get(GRID).context["grid"]
+    drawn = {prefix + field.name: field.initial for field in grid for prefix in ("", "initial-")}
+    assert len(drawn) == 18 * len(store.current().names)
+    admin_client.post(GRID, drawn | {"Cinema.rainy": 2, "save": ""})
+    assert cell("Cinema", "rainy") == 2
 
 
 def test_the_grid_opens_while_the_guides_scenario_names_a_deleted_class(town, admin_client):

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,8 +40,8 @@ def eventually(condition: Callable[[], T | None], seconds: float = 120) -> T:
 
 
 class Site:
-    def __init__(self, home: Path, **settings: str) -> None:
-        self.home, self.port = home, free_port()
+    def __init__(self, home: Path, command: Sequence[str] = COMMAND, **settings: str) -> None:
+        self.home, self.command, self.port = home, command, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = home.with_name(f"{home.name}.log")
         foreign = ("HEREABOUTS_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "SECRET_KEY")
@@ -49,7 +49,9 @@ class Site:
         self.environment |= {"HEREABOUTS_HOME": str(home), "HEREABOUTS_TILES": ""} | settings
 
     def attempt(self, *arguments: object) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([*COMMAND, *map(str, arguments)], env=self.environment, capture_output=True, text=True)
+        return subprocess.run(
+            [*self.command, *map(str, arguments)], env=self.environment, capture_output=True, text=True
+        )
 
     def run(self, *arguments: object) -> str:
         done = self.attempt(*arguments)
@@ -68,7 +70,7 @@ class Site:
     def running(self, command: str = "up", *options: str) -> Iterator[subprocess.Popen[bytes]]:
         """Run a long-lived command for the block. One that serves pages is ready when the block starts."""
         serves = command in ("up", "web")
-        arguments = [*COMMAND, command, *options, *(["--port", str(self.port)] if serves else [])]
+        arguments = [*self.command, command, *options, *(["--port", str(self.port)] if serves else [])]
         with self.log.open("a") as log:
             process = subprocess.Popen(arguments, env=self.environment, stdout=log, stderr=log)
         try:

@@ -16,7 +16,7 @@ from recommender.learning.queries import Pool, Query
 if TYPE_CHECKING:
     from recommender.learning.blend import Blend
 
-RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.3, 36_000, 30
+RANKER_SHARE, RANKER_CASES, MIN_RANKER_CASES = 0.3, (100, 36_000), 30
 RETURNS_KEPT = 0.4
 HIDDEN_SHARE, PERIODS = 0.1, 4
 HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
@@ -25,7 +25,7 @@ HARD_NEGATIVES, OTHER_NEGATIVES = 16, 31
 def fit(blend: type["Blend"], lesson: Lesson) -> State:
     items, log, random = lesson.items, lesson.log, np.random.default_rng(lesson.seed)
     cases = log.cases()
-    wanted = min(int(len(cases) * RANKER_SHARE), RANKER_CASES)
+    wanted = int(np.clip(len(cases) * RANKER_SHARE, *RANKER_CASES))
     # Returns to a known item are quickly learned. Thinning them makes room for more first visits.
     cases = cases[(log.earlier_visits[cases] == 0) | (random.random(len(cases)) < RETURNS_KEPT)]
     cases = cases[len(cases) - min(wanted, len(cases) // 2) :]

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from recommender.learning import encoder
 from recommender.learning.arrays import State, unit
+from recommender.learning.batches import batch_size
 from recommender.learning.devices import mixed_precision, training_device
 from recommender.learning.items import Items
 from recommender.learning.log import Log
@@ -40,6 +41,7 @@ def train(
     passes *= min(1, max(0.25, CASES_WORTH_REPEATING / novelty.sum()))
     odds = ((0.25 + log.recency(half_life)) * np.sqrt(log.strengths))[cases].astype(float) * novelty
     drawn = random.choice(cases, max(int(passes * novelty.sum()), 1), p=odds / odds.sum())
+    size = batch_size(len(drawn), BATCH)
 
     def tensor(array: np.ndarray, dtype: torch.dtype | None = None) -> torch.Tensor:
         return torch.tensor(np.ascontiguousarray(array), dtype=dtype, device=device)
@@ -52,7 +54,7 @@ def train(
     clicked = tensor(np.unique(log.rows))
     sampled = len(clicked) > FULL_SOFTMAX_UP_TO
     # How often an item is expected among a batch's choices, which a sampled softmax must divide out.
-    expected = BATCH * np.bincount(log.rows[drawn], minlength=len(items)) / len(drawn)
+    expected = size * np.bincount(log.rows[drawn], minlength=len(items)) / len(drawn)
     correction = tensor(np.log(-np.expm1(-expected - SAMPLED_NEGATIVES / len(clicked))), torch.float32)
 
     weights = {name: tensor(array, torch.float32).requires_grad_() for name, array in start.items()}
@@ -62,7 +64,7 @@ def train(
         torch.optim.AdamW(shared, rate, weight_decay=0.02, fused=True),
         torch.optim.SparseAdam([ids], rate),
     ]
-    batches = tensor(log.place[drawn]).split(BATCH)
+    batches = tensor(log.place[drawn]).split(size)
     for step, places in enumerate(batches):
         earlier, known = (places[:, None] - back).clamp(min=0), back <= depths[places, None]
         targets = rows[places]

@@ -7,12 +7,13 @@ import torch
 
 from recommender.learning import ranker
 from recommender.learning.arrays import Array, State
+from recommender.learning.batches import batch_size
 from recommender.learning.devices import training_device
 
 FIRST, SECOND = 64, 32
 BATCH, PASSES, LEARNING_RATE, DECAY = 128, 4, 0.008, 1.0
 FIRST_VISIT_WEIGHT = 2.0
-CASES_FOR_A_NETWORK = 1500  # with fewer, only the linear weights move
+CASES_FOR_A_NETWORK = 300  # with fewer, only the linear weights move
 
 
 class Examples(NamedTuple):
@@ -53,7 +54,8 @@ def train(examples: Examples, prior: Array, seed: int) -> State:
         return folded
 
     optimiser = torch.optim.AdamW(learned.values(), LEARNING_RATE, weight_decay=DECAY, fused=True)
-    batches = torch.cat([torch.randperm(count, device=device) for _ in range(PASSES)]).split(BATCH)
+    order = torch.cat([torch.randperm(count, device=device) for _ in range(PASSES)])
+    batches = order.split(batch_size(len(order), BATCH))
     for step, batch in enumerate(batches):
         logits = ranker.score(signals[batch], weights()) + offsets[batch]
         losses = logits.logsumexp(1) - logits[:, 0]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminEmailInputWidget
 
-from foundation import site
+from foundation import formats, site
 from foundation.admin.record_forms import RecordForm
 from foundation.admin.records import PHOTOS, POSITION, Lacking, OfferedAdmin, RecordAdmin
 from foundation.imports.edits import set_by_hand, set_status
@@ -66,11 +66,11 @@ class HomeAdmin(RecordAdmin):
 
     @display(description=_("price"), ordering="price")
     def amount(self, home: Home) -> str:
-        return site.money(home.price, home.currency) or "–"
+        return formats.money(home.price, home.currency) or "–"
 
     @display(description=_("area"), ordering="area")
     def size(self, home: Home) -> str:
-        return site.area(home.area) or "–"
+        return formats.area(home.area) or "–"
 
     @display(description=_("where"))
     def where(self, home: Home) -> str:

@@ -6,8 +6,9 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from foundation import site
+from foundation import formats, site
 from foundation.languages import translate
+from foundation.published import published_facts
 from foundation.templatetags.site import web_addresses
 from listings import walks
 from listings.models import Listing, Offer
@@ -51,24 +52,24 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
 
 def facts(listing: Listing) -> list[tuple[str, str]]:
     def written(value: float | None) -> str:
-        return "" if value is None else site.number(value)
+        return "" if value is None else formats.number(value)
 
     by_area, studio = "", not listing.bedrooms and "studio" in listing.property_type.lower()
     if listing.offer == Offer.SALE and listing.price and listing.area and listing.area >= 1:
-        unit = site.SQUARE_FEET_PER_METRE if site.in_feet() else 1
-        by_area = site.money(round(float(listing.price) / listing.area / unit), listing.currency)
+        unit = formats.SQUARE_FEET_PER_METRE if formats.in_feet() else 1
+        by_area = formats.money(round(float(listing.price) / listing.area / unit), listing.currency)
     fixed = [
         (_("Type"), listing_type(listing)),
-        (_("Area"), site.area(listing.area)),
+        (_("Area"), formats.area(listing.area)),
         (_("Bedrooms"), "" if studio else written(listing.bedrooms)),
         (_("Bathrooms"), written(listing.bathrooms)),
-        (_("Price per ft²") if site.in_feet() else _("Price per m²"), by_area),
-        (_("Lot"), site.area(listing.lot_area)),
+        (_("Price per ft²") if formats.in_feet() else _("Price per m²"), by_area),
+        (_("Lot"), formats.area(listing.lot_area)),
         (_("Floors"), written(listing.floors)),
         (_("Built"), str(listing.year_built or "")),
         (_("Energy class"), listing.energy_class),
     ]
-    return [fact for fact in fixed if fact[1]] + site.published_facts("listings", listing)
+    return [fact for fact in fixed if fact[1]] + published_facts("listings", listing)
 
 
 def map_of(listing: Listing, nearby: list[walks.Nearby]) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from django.db.models import Count
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from foundation import site
+from foundation import formats
 from listings import walks
 from listings.models import Listing, Offer
 from listings.search import ListingFilter
@@ -82,14 +82,14 @@ class HomeSearch(Search):
         return {name: label for name, label in super().sorts().items() if possible.get(name, True)}
 
     def choices(self) -> dict[str, Any]:
-        unit = site.SQUARE_FEET_PER_METRE if site.in_feet() else 1
-        areas = [round(area / unit, 2) for area in AREAS[site.in_feet()]]
+        unit = formats.SQUARE_FEET_PER_METRE if formats.in_feet() else 1
+        areas = [round(area / unit, 2) for area in AREAS[formats.in_feet()]]
         types = [kind for kind, _count in self.stock.types.most_common(MOST_TYPES)]
         classes = [node.name for node in walks.offered_classes()]
         return {
             "types": self.options("property_type", types, capfirst),
-            "min_area": self.options("min_area", areas, site.area),
-            "max_area": self.options("max_area", areas, site.area),
+            "min_area": self.options("min_area", areas, formats.area),
+            "max_area": self.options("max_area", areas, formats.area),
             "min_bedrooms": self.options("min_bedrooms", range(1, 6), lambda least: f"{least:g}+"),
             "min_bathrooms": self.options("min_bathrooms", range(1, 4), lambda least: f"{least:g}+"),
             "energy_classes": self.options("energy_class", sorted(self.stock.energy_classes)[:MOST_TYPES]),
@@ -106,7 +106,7 @@ class HomeSearch(Search):
             case "offer":
                 return ""
             case "min_price" | "max_price" | "min_area" | "max_area":
-                amount = site.area(value) if "area" in name else site.money(value, self.stock.currency)
+                amount = formats.area(value) if "area" in name else formats.money(value, self.stock.currency)
                 return (_("From %s") if name.startswith("min") else _("Up to %s")) % amount
             case "min_bedrooms":
                 return _("%g+ bedrooms") % value
@@ -123,10 +123,10 @@ class HomeSearch(Search):
     def reason(self, record: Listing) -> str:
         nodes = store.current().nodes
         distances = [(nodes[name].label, walks.km_to_nearest(record, name)) for name in self.values["nearby"]]
-        return " · ".join(f"{label} {site.distance(km)}".replace(" ", "\u00a0") for label, km in distances)
+        return " · ".join(f"{label} {formats.distance(km)}".replace(" ", "\u00a0") for label, km in distances)
 
     def marker(self, record: Listing) -> dict[str, Any]:
-        price = site.money(record.price or None, record.currency, short=True)
+        price = formats.money(record.price or None, record.currency, short=True)
         return {"title": f"{price} {record.headline}".strip(), "label": price, "icon": "home"}
 
     def district(self, record: Listing) -> str:

@@ -4,7 +4,8 @@ from django import template
 from django.template.context import RequestContext
 from django.utils.text import capfirst
 
-from foundation import site
+from foundation import formats
+from foundation.published import published_attributes
 from listings.models import Listing, PriceSettings
 from listings.templatetags.homes import bedrooms
 from listings.valuation.estimates import Question, value
@@ -17,7 +18,7 @@ register = template.Library()
 @register.filter
 def described(home: Any) -> str:
     """A comparable, which has no headline: "Flat · 2 bedrooms · 64 m²"."""
-    return " · ".join(filter(None, [capfirst(home.property_type), bedrooms(home), site.area(home.area)]))
+    return " · ".join(filter(None, [capfirst(home.property_type), bedrooms(home), formats.area(home.area)]))
 
 
 @register.simple_tag
@@ -31,5 +32,5 @@ def listing_estimate(context: RequestContext, listing: Listing) -> dict[str, Any
     if not live_markets() or not (public or context.request.user.is_staff):
         return {}
     question = Question.about(listing)
-    shown = presented(question, value([question])[0], site.published_attributes("listings"))
+    shown = presented(question, value([question])[0], published_attributes("listings"))
     return shown | {"staff_only": not public}

@@ -5,7 +5,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from foundation import site
+from foundation import formats
 from listings.models import Home, Listing
 from listings.pages.drawings import drawing_of
 from listings.pages.enquire import EnquiryForm
@@ -39,7 +39,7 @@ def listing_type(home: Home) -> str:
 @register.filter
 def summary(home: Home) -> str:
     """Such as "Flat · 2 bedrooms · 64 m²"."""
-    return " · ".join(dict.fromkeys(filter(None, [listing_type(home), bedrooms(home), site.area(home.area)])))
+    return " · ".join(dict.fromkeys(filter(None, [listing_type(home), bedrooms(home), formats.area(home.area)])))
 
 
 @register.inclusion_tag("listings/enquiry_form.html")

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from foundation import site
+from foundation import formats, site
 from foundation.admin.permissions import NeverAdded
 from foundation.imports.pipeline import UNNAMED_SOURCE
 from foundation.models import Attribute
@@ -112,7 +112,7 @@ class AccuracyAdmin(ReportAdmin):
 def accuracy_of(live: LiveMarket) -> dict[str, Any]:
     results = json.loads(live.part("report"))
     for band in results["bands"]:
-        band["name"] = " – ".join(site.money(round(band[end]), live.currency, short=True) for end in ("low", "high"))
+        band["name"] = " – ".join(formats.money(round(band[end]), live.currency, short=True) for end in ("low", "high"))
     tables = [
         (_("All"), [results["overall"] | {"name": _("Newest prices")}]),
         (_("Price band"), results["bands"]),
@@ -136,7 +136,7 @@ def plot(points: list[list[float]], currency: str) -> str:
     axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, xlabel=str(_("Price")), ylabel=str(_("Estimate")))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter(lambda amount, _place: site.money(amount, currency, short=True))
+        axis.set_major_formatter(lambda amount, _place: formats.money(amount, currency, short=True))
         axis.set_minor_formatter(NullFormatter())
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(image := io.BytesIO(), format="png", dpi=160)
@@ -163,11 +163,11 @@ class ListingEstimateAdmin(ReportAdmin):
 
     @admin.display(description=_("asking price"), ordering="listing__price")
     def asking_price(self, row: ListingEstimate) -> str:
-        return site.money(row.listing.price, row.listing.currency)
+        return formats.money(row.listing.price, row.listing.currency)
 
     @admin.display(description=_("estimate"), ordering="price")
     def estimate(self, row: ListingEstimate) -> str | None:
-        return site.money(wording.significant(row.price), row.listing.currency) if row.price else None
+        return formats.money(wording.significant(row.price), row.listing.currency) if row.price else None
 
     @admin.display(description=_("difference"), ordering="share")
     def difference(self, row: Any) -> str | None:

@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from foundation import site
+from foundation import formats
 from foundation.spam import over_limit
 from listings.models import Offer
 from listings.valuation import wording
@@ -46,7 +46,7 @@ class HomeForm(forms.Form):
         self.offers = [offer for offer in PURPOSES if any(each.market.offer == offer for each in markets)]
         self.box = next((each.facts["box"] for each in markets if each.facts["box"]), None)
         super().__init__(data, initial={"offer": self.offers[0]})
-        unit = {"unit": "ft²" if site.in_feet() else "m²"}
+        unit = {"unit": "ft²" if formats.in_feet() else "m²"}
         self.fields["area"].label, self.fields["lot_area"].label = (
             _("Area (%(unit)s)") % unit,
             _("Plot (%(unit)s)") % unit,
@@ -68,8 +68,8 @@ class HomeForm(forms.Form):
     def question(self) -> Question:
         values = dict(self.cleaned_data)
         for name in ("area", "lot_area"):
-            if values.get(name) and site.in_feet():
-                values[name] /= site.SQUARE_FEET_PER_METRE
+            if values.get(name) and formats.in_feet():
+                values[name] /= formats.SQUARE_FEET_PER_METRE
         return Question(home_of(values, {}), values.get("offer") or self.offers[0])
 
     def in_words(self) -> str:

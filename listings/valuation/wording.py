@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from foundation import site
+from foundation import formats
 from listings.models import Listing
 from listings.valuation.estimates import NoAnswer, Valuation
 from listings.valuation.markets import COLUMNS
@@ -29,9 +29,11 @@ def why_not(declined: NoAnswer) -> str:
         case Refusal.NO_POSITION:
             return _("An estimate needs the home's position, or a postcode, neighbourhood or city that we know.")
         case Refusal.TOO_FAR:
-            return _("We know fewer than five prices within %s of this home.") % site.distance(live.facts["reach_km"])
+            return _("We know fewer than five prices within %s of this home.") % formats.distance(
+                live.facts["reach_km"]
+            )
         case Refusal.SIZE:
-            smallest, largest = map(site.area, live.facts["areas"])
+            smallest, largest = map(formats.area, live.facts["areas"])
             return _("We can only estimate homes of %(smallest)s to %(largest)s.") % {
                 "smallest": smallest,
                 "largest": largest,

@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models import Q
 
 from foundation import revisions
-from foundation.site import published_attributes
+from foundation.published import published_attributes
 
 # An attribute with more values than this is an id or prose, not something to search by.
 MOST_VALUES = 300

@@ -14,7 +14,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
-from foundation import site
+from foundation import formats
 from foundation.search import PositionField
 from recommender import catalogs, events
 from recommender.admin.conditions import ConditionsField
@@ -183,7 +183,7 @@ def facts(card: dict[str, Any]) -> str:
 
     def written(name: str, value: Any) -> str:
         if isinstance(value, int | float):
-            return f"{name} {site.number(value)}"
+            return f"{name} {formats.number(value)}"
         return ", ".join(value) if isinstance(value, list) else str(value)
 
     shown = {name: value for name, value in card.items() if name not in UNSAID and value not in (None, "", [])}

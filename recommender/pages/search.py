@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from foundation import clusters, site
+from foundation import clusters, formats
 from foundation.geography import box_around
 from foundation.search import BoxField, CatalogFilter
 from recommender.pages import marks
@@ -59,7 +59,7 @@ class Search:
     def label(self, name: str, value: Any) -> str:
         """The words for one chosen value, or nothing if the form shows it plainly enough."""
         if name == "near" and (radius := self.values.get("radius")) is not None:
-            return _("Within %s") % site.distance(radius)
+            return _("Within %s") % formats.distance(radius)
         if name in ("sort", "radius"):
             return ""
         return {"near": _("Around a point"), "bbox": _("Map area"), "q": f"“{value}”"}.get(name, str(value))
@@ -108,8 +108,8 @@ class Search:
         return [f"{fields[name].label}: {' '.join(causes)}" for name, causes in self.errors.items()]
 
     def radii(self) -> list[tuple[str, str, bool]]:
-        unit = site.KM_PER_MILE if site.in_feet() else 1
-        return self.options("radius", [round(radius * unit, 3) for radius in RADII], site.distance)
+        unit = formats.KM_PER_MILE if formats.in_feet() else 1
+        return self.options("radius", [round(radius * unit, 3) for radius in RADII], formats.distance)
 
     def options(self, name: str, values: Any, label: Any = str) -> list[tuple[str, str, bool]]:
         """The value, label and state of each choice for a parameter. One that only the URL knows is added."""
@@ -202,8 +202,8 @@ class Search:
             if (count := group.records) == 1:
                 marker = search.marker(record) | {"at": [getattr(record, column) for column in columns]}
             else:
-                title = ngettext("%s result", "%s results", count) % site.number(count)
-                marker = {"cluster": count, "title": title, "label": site.number(count)}
+                title = ngettext("%s result", "%s results", count) % formats.number(count)
+                marker = {"cluster": count, "title": title, "label": formats.number(count)}
                 marker["at"] = grid.centre(group.cells[0])
                 if (district := search.district(record)) not in named:
                     named.add(district)

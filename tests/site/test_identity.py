@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image as Pillow
 
-from foundation import site
+from foundation import formats
 from foundation.models import Image, SiteIdentity
 
 pytestmark = pytest.mark.django_db
@@ -59,12 +59,18 @@ def test_what_is_not_a_picture_is_refused(content):
     ],
 )
 def test_money(amount, currency, full, short):
-    assert (site.money(amount, currency), site.money(amount, currency, short=True)) == (full, short)
+    assert (formats.money(amount, currency), formats.money(amount, currency, short=True)) == (full, short)
 
 
 def test_units_follow_the_identity():
     def written():
-        values = [site.area(100), site.distance(0.123), site.distance(0.999), site.distance(16.1), site.money(5)]
+        values = [
+            formats.area(100),
+            formats.distance(0.123),
+            formats.distance(0.999),
+            formats.distance(16.1),
+            formats.money(5),
+        ]
         return " | ".join(values).replace("\u00a0", " ")
 
     assert written() == "100 m² | 120 m | 1 km | 16 km | 5"

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from foundation import site
 from foundation.languages import translate
+from foundation.published import published_facts
 from foundation.templatetags.site import web_addresses
 from recommender.pages import marks
 from recommender.pages.events import note, served_list_of
@@ -46,7 +46,7 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
         "hours": hours,
         # Templates would turn the place's own time into the site's.
         "until": hours.until and hours.until.replace(tzinfo=None),
-        "facts": site.published_facts("places", place),
+        "facts": published_facts("places", place),
         "map": {
             "centre": here["at"],
             "rings": [AROUND_KM / 2, AROUND_KM],

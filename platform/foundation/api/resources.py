@@ -8,8 +8,9 @@ from django.db.models import Q, QuerySet
 from foundation.imports.batches import Result, upsert
 from foundation.imports.targets import Target
 from foundation.models import Partner
+from foundation.published import published_attributes
 from foundation.search import CatalogFilter
-from foundation.site import absolute, page_address, published_attributes
+from foundation.site import absolute, page_address
 
 Row = dict[str, Any]
 READ_ONLY = ("url", "mine", "locked", "distance_km")

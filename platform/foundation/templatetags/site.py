@@ -10,16 +10,16 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from foundation import site
+from foundation import formats, site
 
 register = template.Library()
-for written in (site.money, site.area, site.distance, site.number):
+for written in (formats.money, formats.area, formats.distance, formats.number):
     register.filter(written)
 
 
 @register.filter
-def money_short(amount: site.Number | None, currency: str = "") -> str:
-    return site.money(amount, currency, short=True)
+def money_short(amount: formats.Number | None, currency: str = "") -> str:
+    return formats.money(amount, currency, short=True)
 
 
 @register.filter
@@ -59,5 +59,5 @@ def leaflet_map(label: str, **options: Any) -> dict[str, Any]:
     credit = "openstreetmap.org" in settings.TILES
     return {
         "label": label,
-        "options": json.dumps(options | {"tiles": settings.TILES, "osm": credit, "feet": site.in_feet()}),
+        "options": json.dumps(options | {"tiles": settings.TILES, "osm": credit, "feet": formats.in_feet()}),
     }

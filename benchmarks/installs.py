@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.hosts import check, listed
 from benchmarks.sites import Site, eventually
-from benchmarks.traffic import LIMIT, QUEUE_A_RUN, fill
+from benchmarks.traffic import LIMIT, QUEUE_A_RUN, fill, recommend
 from hereabouts.embedded.servers import NOBODY
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -27,27 +27,22 @@ def run(*command: object) -> None:
     subprocess.run(list(map(str, command)), check=True)
 
 
-def works(command: list[str]) -> bool:
-    """Import, train in a worker, follow a click, estimate a price, and serve pages with their files."""
+def use(command: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path(folder).chmod(0o777)
         site = Site(Path(folder) / "site", command, HOME=folder)
         with site.running():
-            key = fill(site, 200)
+            key = fill(site, 2000)
             site.python(QUEUE_A_RUN)
-            eventually(lambda: listed(site, key)[0].startswith("blend-"))
+            check("a worker trains on imported clicks", eventually(lambda: not recommend(site, key).json()["fallback"]))
             _, found = listed(site, key, visitor="anna", events=[{"item": "105"}])
+            check("a click leads to its neighbourhood", sum(100 <= int(id) < 120 for id in found) >= 0.8 * LIMIT)
             site.run("train", "prices")
-            estimate = site.call("POST", "estimates/", key, {"area": 60, "latitude": 48.81, "longitude": 2.3})
+            estimate = site.call("POST", "estimates/", key, {"area": 60, "latitude": 48.81, "longitude": 2.3}).json()
+            check("a home is estimated at its neighbourhood's rate", abs(estimate["price"] / (60 * 10_500) - 1) < 0.05)
             pages = [site.get(path) for path in ("/", "/homes/3/", "/guide/", "/admin/login/", "/api/docs/")]
             files = {path for page in pages for path in re.findall(r'"(/static/[^"#]+)"', page.text)}
-            return (
-                sum(100 <= int(id) < 120 for id in found) > LIMIT / 2
-                and estimate.json()["low"] < 60 * 9000 * 1.1
-                and estimate.json()["high"] > 60 * 9000 / 1.1
-                and bool(files)
-                and all(reply.ok for reply in [*pages, *map(site.get, files)])
-            )
+            check("pages and their files load", files and all(reply.ok for reply in [*pages, *map(site.get, files)]))
 
 
 def main() -> None:
@@ -65,9 +60,8 @@ def main() -> None:
         for name, source in [("a wheel", next(folder.glob("*.whl"))), ("a git URL", f"git+{CHECKOUT.as_uri()}")]:
             run(*pip, "install", "--constraint", CHECKOUT / "requirements.lock", source)
             for user, prefix in users.items():
-                check(
-                    f"installed from {name}, it runs as {user}", works([*prefix, str(folder / "venv/bin/hereabouts")])
-                )
+                print(f"Installed from {name}, as {user}", flush=True)
+                use([*prefix, str(folder / "venv/bin/hereabouts")])
             run(*pip, "uninstall", "--yes", "hereabouts")
 
 

@@ -29,7 +29,8 @@ def fill(site: Site, listings: int) -> str:
         for number in range(listings):
             area, quarter = rng.randint(20, 150), number // 20
             position = [48.8 + quarter % 50 / 500, 2.3 + quarter // 50 / 500]
-            rows.writerow([number, f"Home {number}", area * 9000, "EUR", area, f"Quarter {quarter}", *position])
+            price = area * (9000 + quarter % 10 * 300)
+            rows.writerow([number, f"Home {number}", price, "EUR", area, f"Quarter {quarter}", *position])
     with clicks.open("w", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(["visitor", "item", "time"])

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from foundation import jobs
 from foundation.spam import GuardedForm
 from foundation.views import same_origin
 from listings import tasks
@@ -52,8 +53,9 @@ class EnquiryForm(GuardedForm):
         listing = Listing.objects.filter(pk=pk).first()
         values = {name: self.cleaned_data[name] for name in ("name", "email", "phone", "message")}
         values |= {"subject": subject, "listing": listing}
-        earlier = Enquiry.objects.filter(created_at__gt=timezone.now() - timedelta(days=1), **values).first()
-        return earlier or Enquiry.objects.create(agent_email=listing.agent_email if listing else "", **values)
+        with jobs.turn(f"enquiry from {values['email']}"):
+            earlier = Enquiry.objects.filter(created_at__gt=timezone.now() - timedelta(days=1), **values).first()
+            return earlier or Enquiry.objects.create(agent_email=listing.agent_email if listing else "", **values)
 
 
 @require_POST

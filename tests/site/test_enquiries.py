@@ -1,7 +1,12 @@
 import re
 import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from django.db import connection
+from django.test import Client
 from kombu.exceptions import OperationalError
 
 from foundation.models import SiteIdentity
@@ -102,3 +107,21 @@ def test_enquiry_counts_as_an_event_only_with_consent(send, client):
     client.post("/consent/", {"answer": "yes"})
     send("b")
     assert Event.objects.get(type="enquiry").item == Listing.objects.get(key="b").pk
+
+
+def test_a_double_click_that_reaches_two_processes_stores_one_enquiry(transactional_db, monkeypatch):
+    create = Enquiry.objects.create
+
+    def slowly(**values):
+        time.sleep(0.2)
+        return create(**values)
+
+    def post(_):
+        with closing(connection):
+            return Client().post("/enquiries/", MESSAGE | {"about": about}).text
+
+    monkeypatch.setattr(Enquiry.objects, "create", slowly)
+    about = EnquiryForm.blank("A home").initial["about"]
+    with ThreadPoolExecutor(2) as processes:
+        assert all("we have your message" in page for page in processes.map(post, range(2)))
+    assert Enquiry.objects.count() == 1

@@ -146,7 +146,7 @@ def plot(points: list[list[float]], currency: str) -> str:
 @admin.register(ListingEstimate)
 class ListingEstimateAdmin(ReportAdmin):
     report_template = "valuation/admin/listing.html"
-    list_display = ["listing", "asking_price", "estimate", "difference"]
+    list_display = ["listing", "asking_price", "estimate", "difference", "likely_range"]
     list_filter = ["listing__offer"]
     list_select_related = ["listing"]
     search_fields = ["=listing__key", "listing__title"]
@@ -172,6 +172,11 @@ class ListingEstimateAdmin(ReportAdmin):
     @admin.display(description=_("difference"), ordering="share")
     def difference(self, row: Any) -> str | None:
         return None if row.share is None else f"{row.share - 1:+.0%}"
+
+    @admin.display(description=_("likely range"))
+    def likely_range(self, row: ListingEstimate) -> str | None:
+        ends = [formats.money(wording.significant(end), row.listing.currency) for end in (row.low, row.high) if end]
+        return " – ".join(ends) or None
 
     def report(self, request: Any, row: ListingEstimate) -> dict[str, Any]:
         question = Question.about(row.listing)

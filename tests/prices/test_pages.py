@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.auth.models import Permission
 from django.urls import reverse
@@ -106,6 +108,16 @@ def test_search_offers_best_value_only_where_there_is_a_model(client):
 def test_admin_shows_accuracy_by_band_and_area_with_a_plot(admin_client):
     page = admin_client.get(reverse("admin:listings_pricemodel_change", args=[PriceModel.objects.get().pk])).text
     assert all(words in page for words in ("Sale EUR", "Rent EUR", "Price band", "Area", "PRB", "data:image/png"))
+
+
+def test_admin_lists_the_range_that_a_listings_report_gives(admin_client):
+    report = admin_client.get(
+        reverse("admin:listings_listingestimate_change", args=[Listing.objects.get(key="l1-3").pk])
+    )
+    low, high = re.search("between <strong>(.*?)</strong> and <strong>(.*?)</strong>", report.text).groups()
+    assert (
+        f"{low} – {high}" in admin_client.get(reverse("admin:listings_listingestimate_changelist"), {"q": "l1-3"}).text
+    )
 
 
 def test_admin_shows_comparables_addresses_to_those_permitted(admin_client, client, django_user_model):

@@ -103,6 +103,13 @@ def test_model_that_loses_to_the_live_one_is_not_promoted():
     assert versions.live("prices") == live
 
 
+def test_market_priced_by_the_square_metre_gets_its_model(ask):
+    add_sales(120)
+    Sale.objects.update(price=4000 * F("area"))
+    train()
+    assert ask(FLAT_AS_SENT).json()["price"] == pytest.approx(320_000, rel=0.03)
+
+
 def test_selected_baseline_serves_and_an_older_version_can_be_brought_back(ask):
     add_sales(60)
     train()

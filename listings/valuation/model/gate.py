@@ -16,6 +16,8 @@ MOST_CASES = 2000
 STANDARD_ERRORS = 2.0
 # The new model is tried without its newest fifth of prices, most of which the live one has had.
 HANDICAP = 1.25
+# Where a tariff sets prices, a rival can be exact, and no fitted model is.
+CLOSE_ENOUGH = 0.03
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,10 @@ class ErrorMatch:
 
     @classmethod
     def between(cls, prices: Array, new: Array, rival: Array) -> "ErrorMatch":
-        excess = abs(np.log(new / prices)) - HANDICAP * abs(np.log(rival / prices)) - 0.005
-        lost = len(prices) >= FEWEST_CASES and excess.mean() > STANDARD_ERRORS * excess.std() / np.sqrt(len(prices))
+        allowed = HANDICAP * abs(np.log(rival / prices)) + 0.005
+        errors = abs(np.log(new / prices))
+        margin = STANDARD_ERRORS * (errors - allowed).std() / np.sqrt(len(prices))
+        lost = len(prices) >= FEWEST_CASES and errors.mean() > max(allowed.mean(), CLOSE_ENOUGH) + margin
         ours, theirs = (round(100 * float(np.median(abs(each / prices - 1))), 2) for each in (new, rival))
         return cls(ours, theirs, len(prices), bool(lost))
 
